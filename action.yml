@@ -1,0 +1,117 @@
+name: planguard
+description: Audits Terraform or OpenTofu plans, reports on the pull request, and fails the job when a plan is blocked.
+
+branding:
+  icon: shield
+  color: purple
+
+inputs:
+  plans:
+    description: Files written by `terraform show -json`, or folders of them, one a line.
+    required: true
+  working-directory:
+    description: The folder that `plans` and `source` are relative to, and where the search for planguard.toml starts.
+    default: .
+  binary:
+    description: Path of a planguard binary. Without one the action builds its own checkout with cargo, and caches the result.
+    default: ""
+  config-from:
+    description: Which planguard.toml judges a pull request. `base` is the base branch's, `head` the checkout's, `none` ignores both.
+    default: base
+  config:
+    description: Path of the configuration from the repository root. By default, the nearest planguard.toml.
+    default: ""
+  fail-on:
+    description: The lowest severity that blocks (`error`, `warning`, `info` or `never`). Overrides planguard.toml.
+    default: ""
+  name:
+    description: The plan's name in the report.
+    default: ""
+  source:
+    description: The folder with the plan's .tf files, if planguard does not find it.
+    default: ""
+  allow:
+    description: Intended changes, as `RULE` or `RULE:ADDRESS`, one a line.
+    default: ""
+  allow-label-prefix:
+    description: A pull request label made of this prefix and `RULE[:ADDRESS]` counts as a line of `allow`. Empty turns labels off.
+    default: "planguard-allow:"
+  comment:
+    description: Whether to keep a comment on the pull request (`true` or `false`).
+    default: "true"
+  comment-key:
+    description: Tells this job's comment from those of other jobs. By default `name`, or else `working-directory`.
+    default: ""
+  comment-author:
+    description: The login that `token` comments as. Needed only for a GitHub App's token, such as `my-app[bot]`.
+    default: ""
+  token:
+    description: Reads the base branch and the labels, and writes the comment.
+    default: ${{ github.token }}
+
+outputs:
+  verdict:
+    description: "`pass`, `fail` (blocked) or `error` (could not judge)."
+    value: ${{ steps.audit.outputs.verdict }}
+  json:
+    description: Path of the JSON report.
+    value: ${{ steps.audit.outputs.json }}
+  markdown:
+    description: Path of the Markdown report.
+    value: ${{ steps.audit.outputs.markdown }}
+  sarif:
+    description: Path of the SARIF report.
+    value: ${{ steps.audit.outputs.sarif }}
+
+runs:
+  using: composite
+  steps:
+    - id: locate
+      name: Locate the build
+      if: inputs.binary == ''
+      shell: bash
+      run: python3 "$GITHUB_ACTION_PATH/action/build.py" locate
+
+    - id: cache
+      name: Restore the build
+      if: inputs.binary == ''
+      uses: actions/cache/restore@v5
+      with:
+        key: ${{ steps.locate.outputs.key }}
+        path: ${{ steps.locate.outputs.binary }}
+
+    - id: build
+      name: Build planguard
+      if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: python3 "$GITHUB_ACTION_PATH/action/build.py" compile
+
+    # Saved here because a cache's own post step is skipped when the job fails, as a blocked plan makes it.
+    - name: Save the build
+      if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v5
+      with:
+        key: ${{ steps.locate.outputs.key }}
+        path: ${{ steps.locate.outputs.binary }}
+
+    - id: audit
+      name: Audit the plans
+      shell: bash
+      run: python3 "$GITHUB_ACTION_PATH/action/main.py"
+      # Inputs go through the environment: an expression inside `run` would be parsed as shell.
+      env:
+        PYTHONUTF8: "1"
+        INPUT_PLANS: ${{ inputs.plans }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_BINARY: ${{ inputs.binary || steps.locate.outputs.binary }}
+        INPUT_CONFIG_FROM: ${{ inputs.config-from }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_NAME: ${{ inputs.name }}
+        INPUT_SOURCE: ${{ inputs.source }}
+        INPUT_ALLOW: ${{ inputs.allow }}
+        INPUT_ALLOW_LABEL_PREFIX: ${{ inputs.allow-label-prefix }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_COMMENT_KEY: ${{ inputs.comment-key }}
+        INPUT_COMMENT_AUTHOR: ${{ inputs.comment-author }}
+        INPUT_TOKEN: ${{ inputs.token }}

@@ -1,0 +1,91 @@
+"""Chooses the planguard.toml, so that a pull request is not judged by rules it wrote itself."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from github import ApiError, GitHub
+from inputs import Event, Inputs
+from runner import CannotJudge
+
+FILE_NAME = "planguard.toml"
+
+# From a path in the repository to that file's content, or None if there is no such file.
+Reader = Callable[[str], "bytes | None"]
+
+
+@dataclass(frozen=True)
+class Configuration:
+    arguments: list[str]
+    differs_from_checkout: bool = False
+
+
+def choose(inputs: Inputs, event: Event, github: GitHub, scratch: Path) -> Configuration:
+    if inputs.config_from == "none":
+        return Configuration(["--no-config"])
+    root = _repository_root(inputs.working_directory)
+    if inputs.config_from == "head" or event.base_commit is None:
+        return Configuration([f"--config={root / inputs.config}"] if inputs.config else [])
+
+    candidates = [Path(inputs.config)] if inputs.config else _upward(inputs.working_directory, root)
+    try:
+        base = _first(candidates, _commit_reader(root, event.base_commit, github))
+    except (ApiError, subprocess.CalledProcessError) as error:
+        raise CannotJudge(f"cannot read the configuration on the base branch: {error}") from error
+    differs = base != _first(candidates, partial(_read_checkout, root))
+    if base is None:
+        if inputs.config and not differs:
+            raise CannotJudge(f"the input `config` names {inputs.config}, which does not exist")
+        return Configuration(["--no-config"], differs)
+
+    path, content = base
+    copy = scratch / "base-branch" / path
+    copy.parent.mkdir(parents=True)
+    copy.write_bytes(content)
+    return Configuration([f"--config={copy}"], differs)
+
+
+def _repository_root(start: Path) -> Path:
+    checkouts = (folder for folder in (start, *start.parents) if (folder / ".git").exists())
+    return next(checkouts, Path(os.environ["GITHUB_WORKSPACE"]).resolve())
+
+
+def _upward(start: Path, root: Path) -> list[Path]:
+    """Where planguard itself would look, nearest first."""
+    folder = start.relative_to(root) if start.is_relative_to(root) else Path()
+    return [parent / FILE_NAME for parent in (folder, *folder.parents)]
+
+
+def _first(candidates: list[Path], read: Reader) -> tuple[Path, bytes] | None:
+    for path in candidates:
+        if path.is_absolute() or ".." in path.parts:
+            raise CannotJudge("the input `config` must be a path inside the repository, from its root")
+        if (content := read(path.as_posix())) is not None:
+            # A checkout on Windows may have rewritten the line endings.
+            return path, content.replace(b"\r\n", b"\n")
+    return None
+
+
+def _read_checkout(root: Path, path: str) -> bytes | None:
+    return (root / path).read_bytes() if (root / path).is_file() else None
+
+
+def _commit_reader(root: Path, commit: str, github: GitHub) -> Reader:
+    """Reads from git if the clone has the commit. The default checkout is too shallow, and then the API serves."""
+
+    def git(*arguments: str) -> bytes:
+        return subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=True).stdout
+
+    def read(path: str) -> bytes | None:
+        return git("cat-file", "blob", f"{commit}:{path}") if git("ls-tree", commit, "--", path) else None
+
+    try:
+        git("cat-file", "-e", f"{commit}^{{tree}}")
+    except (OSError, subprocess.CalledProcessError):
+        return partial(github.file, commit)
+    return read

@@ -1,0 +1,41 @@
+# .github/workflows/plan.yml: a job, a comment and a set of code scanning alerts for each stack.
+# Replace YOUR-ORG/planguard@COMMIT with your copy of the planguard repository and a commit of it.
+name: Plan
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
+permissions:
+  contents: read
+  pull-requests: write
+  security-events: write
+concurrency: plan-${{ github.ref }}
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        stack: [staging, production]
+    steps:
+      - uses: actions/checkout@v6
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_wrapper: false
+      - shell: bash
+        working-directory: stacks/${{ matrix.stack }}
+        run: |
+          terraform init -input=false
+          terraform plan -input=false -out=plan.out
+          terraform show -json plan.out > plan.json
+      - id: planguard
+        uses: YOUR-ORG/planguard@COMMIT
+        with:
+          working-directory: stacks/${{ matrix.stack }}
+          plans: plan.json
+          name: ${{ matrix.stack }}
+          comment-key: ${{ matrix.stack }}
+      - if: ${{ !cancelled() && steps.planguard.outputs.sarif }}
+        uses: github/codeql-action/upload-sarif@v4
+        with:
+          sarif_file: ${{ steps.planguard.outputs.sarif }}
+          category: planguard-${{ matrix.stack }}
