@@ -1,0 +1,227 @@
+//! A cursor over JSON text that is known to be valid.
+//!
+//! Nothing is parsed until it is looked at, and numbers stay text. A look-up scans its object,
+//! so walk a wide object with [`Json::entries`] instead of calling [`Json::get`] for each key.
+
+mod equality;
+mod number;
+mod scan;
+mod validate;
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Deserializer, de};
+use serde_json::value::RawValue;
+
+pub use number::Number;
+pub use validate::MAX_DEPTH;
+pub(crate) use validate::find_lone_surrogate;
+
+/// One JSON value. `==` and `Hash` go by meaning: key order, white space, escapes and the spelling
+/// of a number do not count. Array order does, and so does the order of a repeated key's values.
+#[derive(Clone, Copy)]
+pub struct Json<'a>(&'a str);
+
+/// The six kinds of JSON value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Kind {
+    Null,
+    Bool,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+impl<'a> Json<'a> {
+    /// `null`.
+    pub const NULL: Json<'static> = Json("null");
+
+    /// Reads text such as a policy held in a string. `None` if it is not JSON or is nested deeper
+    /// than [`MAX_DEPTH`].
+    pub fn parse(text: &'a str) -> Option<Self> {
+        serde_json::from_str(text)
+            .ok()
+            .filter(|_| find_lone_surrogate(text).is_none())
+    }
+
+    /// Like [`Json::parse`], but only an object or an array counts.
+    pub fn parse_document(text: &'a str) -> Option<Self> {
+        let starts_like_one = text.trim_ascii_start().starts_with(['{', '[']);
+        starts_like_one.then(|| Self::parse(text)).flatten()
+    }
+
+    /// The text as it stands in the input, for a quick search. It may hold secrets.
+    pub fn raw(self) -> &'a str {
+        self.0
+    }
+
+    /// Which kind of value this is.
+    pub fn kind(self) -> Kind {
+        match self.0.as_bytes().first() {
+            Some(b'"') => Kind::String,
+            Some(b'{') => Kind::Object,
+            Some(b'[') => Kind::Array,
+            Some(b't' | b'f') => Kind::Bool,
+            Some(b'n') | None => Kind::Null,
+            Some(_) => Kind::Number,
+        }
+    }
+
+    /// Whether this is `null`.
+    pub fn is_null(self) -> bool {
+        self.kind() == Kind::Null
+    }
+
+    /// Whether this is `""`, `[]` or `{}`.
+    pub fn is_empty(self) -> bool {
+        match self.kind() {
+            Kind::String => self.0.len() == 2,
+            Kind::Array | Kind::Object => self.inside().trim_ascii_start().is_empty(),
+            _ => false,
+        }
+    }
+
+    /// The value of a boolean.
+    pub fn as_bool(self) -> Option<bool> {
+        (self.kind() == Kind::Bool).then(|| self.0 == "true")
+    }
+
+    /// The value of a number, exactly.
+    pub fn as_number(self) -> Option<Number<'a>> {
+        (self.kind() == Kind::Number).then_some(Number(self.0))
+    }
+
+    /// The value of a string, with its escapes decoded.
+    pub fn as_str(self) -> Option<Cow<'a, str>> {
+        if self.kind() != Kind::String {
+            return None;
+        }
+        let inside = self.inside();
+        if inside.as_bytes().contains(&b'\\') {
+            serde_json::from_str(self.0).ok().map(Cow::Owned)
+        } else {
+            Some(Cow::Borrowed(inside))
+        }
+    }
+
+    /// The elements of an array; nothing for any other kind.
+    pub fn items(self) -> impl Iterator<Item = Json<'a>> + Clone {
+        self.children(Kind::Array)
+    }
+
+    /// The members of an object in the order written; nothing for any other kind.
+    pub fn entries(self) -> impl Iterator<Item = (Cow<'a, str>, Json<'a>)> + Clone {
+        let mut children = self.children(Kind::Object);
+        std::iter::from_fn(move || Some((children.next()?.as_str()?, children.next()?)))
+    }
+
+    /// The members of an object by key. A repeated key stays repeated.
+    pub fn sorted_entries(self) -> Vec<(Cow<'a, str>, Json<'a>)> {
+        let mut entries: Vec<_> = self.entries().collect();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries
+    }
+
+    /// One member of an object.
+    pub fn get(self, key: &str) -> Option<Json<'a>> {
+        self.entries()
+            .find_map(|(name, value)| (name == key).then_some(value))
+    }
+
+    /// Whether any object in here repeats a key. Readers disagree on what such text means.
+    pub fn has_duplicate_keys(self) -> bool {
+        let entries = self.sorted_entries();
+        entries.windows(2).any(|pair| pair[0].0 == pair[1].0)
+            || entries.iter().any(|(_, value)| value.has_duplicate_keys())
+            || self.items().any(Json::has_duplicate_keys)
+    }
+
+    fn children(self, kind: Kind) -> scan::Values<'a> {
+        scan::Values(if self.kind() == kind {
+            self.inside()
+        } else {
+            ""
+        })
+    }
+
+    /// What stands between the quotes or brackets.
+    fn inside(self) -> &'a str {
+        self.0.get(1..self.0.len() - 1).unwrap_or_default()
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = <&RawValue>::deserialize(deserializer)?.get();
+        if validate::is_too_deep(text) {
+            // The words of serde_json's own limit, so that one message serves both.
+            return Err(de::Error::custom("recursion limit exceeded"));
+        }
+        Ok(Json(text))
+    }
+}
+
+/// Shows no content, so that a debug print or a panic message cannot leak a secret.
+impl std::fmt::Debug for Json<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Json({:?}, {} bytes)", self.kind(), self.0.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn json(text: &str) -> Json<'_> {
+        Json::parse(text).unwrap()
+    }
+
+    #[test]
+    fn walks_members_whatever_the_white_space_and_escapes() {
+        let document = json(" { \"a\\\"]\" : [ 1 , \"x\\\\\" , {\"b\":\"}\"} ] ,\r\n\"c\":null } ");
+        let items: Vec<_> = document
+            .get("a\"]")
+            .unwrap()
+            .items()
+            .map(Json::raw)
+            .collect();
+        assert_eq!(items, ["1", "\"x\\\\\"", "{\"b\":\"}\"}"]);
+        assert!(document.get("c").unwrap().is_null());
+        assert!(document.get("b").is_none());
+        assert!(json("[ \n ]").is_empty());
+    }
+
+    #[test]
+    fn equality_is_by_meaning() {
+        assert_eq!(
+            json(r#"{"a":1.0,"b":"\u003c"}"#),
+            json(r#"{ "b":"<", "a":1 }"#)
+        );
+        for (a, b) in [
+            ("[1,2]", "[2,1]"),
+            ("9007199254740992", "9007199254740993"),
+            (r#"{"a":null}"#, "{}"),
+            (r#"{"a":1,"a":2}"#, r#"{"a":2,"a":1}"#),
+            ("false", "\"false\""),
+        ] {
+            assert_ne!(json(a), json(b), "{a} {b}");
+        }
+    }
+
+    #[test]
+    fn refuses_what_it_could_not_walk_or_decode() {
+        let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+        assert!(Json::parse(&nested(MAX_DEPTH)).is_some());
+        assert!(Json::parse(&nested(MAX_DEPTH + 1)).is_none());
+        assert!(Json::parse(&format!("\"{}\"", nested(500))).is_some());
+        assert!(Json::parse(r#""\ud800""#).is_none());
+        assert!(Json::parse(r#""\uDC00""#).is_none());
+        assert_eq!(json(r#""\ud83d\ude00""#).as_str().unwrap(), "😀");
+        assert_eq!(
+            json(r#""C:\\udacity\\ud800""#).as_str().unwrap(),
+            r"C:\udacity\ud800"
+        );
+    }
+}

@@ -1,0 +1,100 @@
+//! Facts about resource types, as data. A topic is a module with a `Row` type, and one
+//! `data/<provider>/<topic>.toml` for each provider.
+
+mod table;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use table::{Mention, Row, Table};
+
+/// What one topic holds, whatever its row type.
+pub struct Topic<'a> {
+    /// Its name in `planguard.toml`.
+    pub name: &'static str,
+    /// What it says.
+    pub summary: &'static str,
+    /// Each row's key, and what the row mentions.
+    pub rows: Vec<(&'a str, Vec<Mention>)>,
+}
+
+macro_rules! topics {
+    ($($name:ident: $summary:literal,)*) => {
+        $(pub mod $name;)*
+
+        /// Every table.
+        pub struct Knowledge {
+            $(#[doc = $summary] pub $name: Table<$name::Row>,)*
+        }
+
+        /// Rows by topic and resource type. One replaces the built-in row with the same key.
+        #[derive(Default, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Additions {
+            $(#[doc = $summary] #[schemars(skip_serializing_if = "BTreeMap::is_empty")] $name: BTreeMap<String, $name::Row>,)*
+        }
+
+        impl Knowledge {
+            /// The built-in tables and the user's rows.
+            pub fn with(additions: Additions) -> Self {
+                Self { $($name: Table::new(stringify!($name), additions.$name),)* }
+            }
+
+            /// The user's rows, as `topic.key`.
+            pub fn added_rows(&self) -> Vec<String> {
+                let mut rows = Vec::new();
+                $(rows.extend(self.$name.added_keys().map(|key| format!("{}.{key}", stringify!($name))));)*
+                rows
+            }
+
+            /// Every row of every table, for the manual and the check against provider schemas.
+            pub fn topics(&self) -> Vec<Topic<'_>> {
+                vec![$(Topic {
+                    name: stringify!($name),
+                    summary: $summary,
+                    rows: self.$name.iter().map(|(key, row)| (key, row.mentions(key))).collect(),
+                },)*]
+            }
+        }
+    };
+}
+
+topics! {
+    attachment: "Children that vanish with their parent, and objects that cannot be destroyed while in use",
+    identity: "What names a remote object, and in what scope",
+    limits: "Fixed service limits",
+    network: "What a machine needs of its network before it boots",
+    ordering: "Resources that must wait for others",
+    ownership: "Resources that overwrite each other",
+    protection: "Attributes that make the API refuse a delete",
+    required: "Ids and names that must not be empty",
+    spelling: "Attributes where two spellings mean the same",
+    stateful: "Types that hold data",
+    subnets: "Subnets, their networks and their address ranges",
+    updates: "In-place updates that the API refuses",
+    volatility: "Values that move by themselves",
+}
+
+impl Default for Knowledge {
+    fn default() -> Self {
+        Self::with(Additions::default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Knowledge;
+
+    #[test]
+    fn every_builtin_row_parses() {
+        let knowledge = Knowledge::default();
+        let rows: usize = knowledge
+            .topics()
+            .iter()
+            .map(|topic| topic.rows.len())
+            .sum();
+        assert_eq!(rows, super::table::builtin_row_count());
+    }
+}

@@ -1,0 +1,126 @@
+//! One topic's rows by resource type: those compiled in, and the user's.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+use serde::de::DeserializeOwned;
+
+/// A topic's row.
+pub trait Row: DeserializeOwned {
+    /// The resource types and attributes that the row under `key` names, its own type included, so
+    /// that they can be checked against the providers' schemas.
+    fn mentions(&self, key: &str) -> Vec<Mention>;
+}
+
+impl<R: Row> Row for Vec<R> {
+    fn mentions(&self, key: &str) -> Vec<Mention> {
+        self.iter().flat_map(|entry| entry.mentions(key)).collect()
+    }
+}
+
+/// A resource type, or one of its attributes, that a row relies on.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mention {
+    /// Such as `aws_instance`, or `data.aws_ami` for a data source.
+    pub resource_type: String,
+    /// A dotted path through nested blocks, without indexes.
+    pub attribute: Option<String>,
+}
+
+impl Mention {
+    /// The type alone.
+    pub fn of_type(resource_type: &str) -> Self {
+        Self {
+            resource_type: resource_type.to_owned(),
+            attribute: None,
+        }
+    }
+
+    /// The type and each of `attributes` on it.
+    pub fn all(
+        resource_type: &str,
+        attributes: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Vec<Self> {
+        let attributes = attributes.into_iter().map(|attribute| Self {
+            attribute: Some(attribute.as_ref().to_owned()),
+            ..Self::of_type(resource_type)
+        });
+        std::iter::once(Self::of_type(resource_type))
+            .chain(attributes)
+            .collect()
+    }
+}
+
+struct BuiltinRow {
+    topic: &'static str,
+    key: &'static str,
+    json: &'static str,
+}
+
+/// Sorted by topic, then key.
+static BUILTIN: &[BuiltinRow] = include!(concat!(env!("OUT_DIR"), "/knowledge.rs"));
+
+/// The rows of one topic. A user's row replaces the built-in one with the same key.
+pub struct Table<R> {
+    builtin: &'static [BuiltinRow],
+    parsed: Vec<OnceLock<Box<R>>>,
+    added: BTreeMap<String, R>,
+}
+
+impl<R: Row> Table<R> {
+    pub(super) fn new(topic: &str, added: BTreeMap<String, R>) -> Self {
+        let start = BUILTIN.partition_point(|row| row.topic < topic);
+        let builtin = &BUILTIN[start..BUILTIN.partition_point(|row| row.topic <= topic)];
+        Self {
+            builtin,
+            parsed: builtin.iter().map(|_| OnceLock::new()).collect(),
+            added,
+        }
+    }
+
+    /// The row for a resource type.
+    pub fn get(&self, key: &str) -> Option<&R> {
+        self.added
+            .get(key)
+            .or_else(|| Some(self.builtin_row(self.position(key)?)))
+    }
+
+    /// Every key in order, without parsing a row.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let builtin = self.builtin.iter().map(|row| row.key);
+        self.added
+            .keys()
+            .map(String::as_str)
+            .merge_by(builtin, |a, b| a <= b)
+            .dedup()
+    }
+
+    /// Every row in order. This parses them all: in a rule, look up the plan's types instead.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &R)> {
+        self.keys().filter_map(|key| Some((key, self.get(key)?)))
+    }
+
+    /// The keys of the user's rows.
+    pub(super) fn added_keys(&self) -> impl Iterator<Item = &str> {
+        self.added.keys().map(String::as_str)
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        self.builtin.binary_search_by_key(&key, |row| row.key).ok()
+    }
+
+    fn builtin_row(&self, at: usize) -> &R {
+        let BuiltinRow { topic, key, json } = &self.builtin[at];
+        // A test parses every built-in row, so this cannot fail in a release.
+        let parse = || {
+            serde_json::from_str(json).unwrap_or_else(|error| panic!("{topic} row {key}: {error}"))
+        };
+        self.parsed[at].get_or_init(parse)
+    }
+}
+
+#[cfg(test)]
+pub(super) fn builtin_row_count() -> usize {
+    BUILTIN.len()
+}

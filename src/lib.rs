@@ -1,0 +1,3 @@
+pub mod json;
+pub mod knowledge;
+pub mod plan;

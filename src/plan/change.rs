@@ -1,0 +1,178 @@
+//! The entries of `resource_changes`, `resource_drift`, `deferred_changes` and `output_changes`.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+use super::{Action, Address, Reason, Value, null_as_default, segments};
+use crate::json::Json;
+
+/// One object and what happens to it. Only address and `deposed` together are unique.
+#[derive(Debug, Deserialize)]
+pub struct ResourceChange<'a> {
+    /// Where it is after any move.
+    pub address: Address,
+    /// Where it was, if it moved.
+    pub previous_address: Option<Address>,
+    /// Resource or data source.
+    #[serde(default)]
+    pub mode: Mode,
+    /// Such as `aws_instance`.
+    #[serde(rename = "type", default, borrow)]
+    pub resource_type: Cow<'a, str>,
+    /// The block's second label.
+    #[serde(default, borrow)]
+    pub name: Cow<'a, str>,
+    /// A number under `count`, a string under `for_each`.
+    #[serde(borrow)]
+    pub index: Option<Json<'a>>,
+    /// `host/namespace/type`, or the local name and alias in 0.12.
+    #[serde(default, borrow)]
+    pub provider_name: Cow<'a, str>,
+    /// The key of the old object that an unfinished create-before-destroy left behind.
+    pub deposed: Option<Box<str>>,
+    /// The action and both values.
+    #[serde(borrow)]
+    pub change: Change<'a>,
+    /// Why, if Terraform says.
+    pub action_reason: Option<Reason>,
+}
+
+/// The kind of block that declares a resource.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// A `resource` block.
+    #[default]
+    Managed,
+    /// A `data` block.
+    Data,
+    /// An `ephemeral` block.
+    Ephemeral,
+    /// One that this release does not know.
+    #[serde(other)]
+    Other,
+}
+
+/// An action with the values on both sides of it.
+#[derive(Debug, Deserialize)]
+pub struct Change<'a> {
+    /// What happens.
+    #[serde(rename = "actions")]
+    pub action: Action,
+    #[serde(borrow)]
+    before: Option<Json<'a>>,
+    #[serde(borrow)]
+    after: Option<Json<'a>>,
+    #[serde(borrow)]
+    after_unknown: Option<Json<'a>>,
+    #[serde(borrow)]
+    before_sensitive: Option<Json<'a>>,
+    #[serde(borrow)]
+    after_sensitive: Option<Json<'a>>,
+    /// The attributes that force a replacement, each an array of keys, indexes or set elements.
+    #[serde(default, borrow, deserialize_with = "null_as_default")]
+    pub replace_paths: Vec<Json<'a>>,
+    /// `{id}` or `{identity}` when the object is being imported.
+    #[serde(borrow)]
+    pub importing: Option<Json<'a>>,
+}
+
+/// A change that Terraform put off to a later plan.
+#[derive(Debug, Deserialize)]
+pub struct DeferredChange<'a> {
+    /// Such as `instance_count_unknown`.
+    #[serde(default)]
+    pub reason: String,
+    /// What is known of it.
+    #[serde(borrow)]
+    pub resource_change: ResourceChange<'a>,
+}
+
+/// A provider action that the apply runs.
+#[derive(Debug, Deserialize)]
+pub struct ActionInvocation {
+    /// Such as `action.aws_lambda_invoke.warm`.
+    pub address: Address,
+}
+
+/// An attribute that feeds this plan's changes.
+#[derive(Debug, Deserialize)]
+pub struct RelevantAttribute<'a> {
+    /// The instance that has it.
+    pub resource: Address,
+    /// Its path, as an array of steps; empty for the whole resource.
+    #[serde(borrow)]
+    pub attribute: Option<Json<'a>>,
+}
+
+impl<'a> Change<'a> {
+    /// The refreshed value; null on create.
+    pub fn before(&self) -> Value<'a> {
+        Value::new(
+            self.before.or(Some(Json::NULL)),
+            None,
+            self.before_sensitive,
+        )
+    }
+
+    /// The planned value; null on delete.
+    pub fn after(&self) -> Value<'a> {
+        Value::new(
+            self.after.or(Some(Json::NULL)),
+            self.after_unknown,
+            self.after_sensitive,
+        )
+    }
+
+    /// Whether the producer wrote sensitivity masks at all.
+    pub fn has_masks(&self) -> bool {
+        self.before_sensitive.is_some() || self.after_sensitive.is_some()
+    }
+}
+
+impl<'a> ResourceChange<'a> {
+    /// What happens to it.
+    pub fn action(&self) -> Action {
+        self.change.action
+    }
+
+    /// The refreshed value; null on create.
+    pub fn before(&self) -> Value<'a> {
+        self.change.before()
+    }
+
+    /// The planned value; null on delete.
+    pub fn after(&self) -> Value<'a> {
+        self.change.after()
+    }
+
+    /// Whether a `resource` block declares it.
+    pub fn is_managed(&self) -> bool {
+        self.mode == Mode::Managed
+    }
+
+    /// Where it came from, if this plan moves it.
+    pub fn moved_from(&self) -> Option<&Address> {
+        self.previous_address
+            .as_ref()
+            .filter(|old| **old != self.address)
+    }
+
+    /// Filtered plans drop the fields that the address repeats.
+    pub(super) fn complete_from_address(&mut self) {
+        if !self.resource_type.is_empty() && !self.name.is_empty() {
+            return;
+        }
+        let names: Vec<_> = segments(self.address.local())
+            .map(|part| part.name)
+            .collect();
+        if let [mode @ .., resource_type, name] = &names[..] {
+            self.resource_type = Cow::Owned((*resource_type).to_owned());
+            self.name = Cow::Owned((*name).to_owned());
+            if mode == ["data"] {
+                self.mode = Mode::Data;
+            }
+        }
+    }
+}

@@ -1,0 +1,363 @@
+//! A plan value together with what is unknown and what is sensitive in it.
+
+use std::borrow::Cow;
+
+use super::mask::Mask;
+use super::secret_names::says_secret;
+use crate::json::{Json, Kind, Number};
+
+/// A value, or the lack of one. Unknown, null and absent are three different things, and the
+/// `as_*` methods give `None` for each. Asking a value for what it does not have gives an absent one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Value<'a> {
+    json: Option<Json<'a>>,
+    unknown: Mask<'a>,
+    sensitive: Mask<'a>,
+    secret_name: bool,
+}
+
+impl<'a> Value<'a> {
+    /// A value with its `after_unknown` and sensitivity masks.
+    pub fn new(
+        json: Option<Json<'a>>,
+        unknown: Option<Json<'a>>,
+        sensitive: Option<Json<'a>>,
+    ) -> Self {
+        Self {
+            json,
+            unknown: Mask::of(unknown),
+            sensitive: Mask::of(sensitive),
+            secret_name: false,
+        }
+    }
+
+    /// A known value with no marks.
+    pub fn plain(json: Json<'a>) -> Self {
+        Self::new(Some(json), None, None)
+    }
+
+    /// A document decoded from this string, which is as sensitive as the string.
+    pub fn embedded<'b>(self, document: Json<'b>) -> Value<'b> {
+        let sensitive = if self.has_sensitive() {
+            Mask::All
+        } else {
+            Mask::Clear
+        };
+        Value {
+            sensitive,
+            secret_name: self.secret_name,
+            ..Value::plain(document)
+        }
+    }
+
+    /// The same value, wholly sensitive.
+    pub fn marked(self) -> Self {
+        Self {
+            sensitive: Mask::All,
+            ..self
+        }
+    }
+
+    /// The same value as a member called `name`.
+    pub fn named(self, name: &str) -> Self {
+        Self {
+            secret_name: self.secret_name || says_secret(name),
+            ..self
+        }
+    }
+
+    /// The JSON, unless the value is absent or wholly unknown. Parts of it may still be unknown.
+    pub fn json(self) -> Option<Json<'a>> {
+        self.json.filter(|_| !self.is_unknown())
+    }
+
+    /// The JSON, if all of it is known.
+    pub fn known(self) -> Option<Json<'a>> {
+        self.json.filter(|_| !self.has_unknown())
+    }
+
+    /// The kind of value, unless it is absent or unknown.
+    pub fn kind(self) -> Option<Kind> {
+        self.json().map(Json::kind)
+    }
+
+    /// Whether the whole value is known only after apply.
+    pub fn is_unknown(self) -> bool {
+        // Some releases leave out a container whose elements are all unknown.
+        self.unknown.is_all() || (self.has_unknown() && self.json.is_none_or(Json::is_null))
+    }
+
+    /// Whether the value or any part of it is unknown.
+    pub fn has_unknown(self) -> bool {
+        !self.unknown.is_clear()
+    }
+
+    /// Whether there is no such attribute or key.
+    pub fn is_absent(self) -> bool {
+        self.json.is_none() && !self.has_unknown()
+    }
+
+    /// Whether the value is there and is null.
+    pub fn is_null(self) -> bool {
+        self.known().is_some_and(Json::is_null)
+    }
+
+    /// Whether the value is known to be `""`, `[]` or `{}`.
+    pub fn is_empty(self) -> bool {
+        self.known().is_some_and(Json::is_empty)
+    }
+
+    /// Whether the value is absent, null or empty: the ways that providers say "not set".
+    pub fn is_blank(self) -> bool {
+        self.is_absent() || self.is_null() || self.is_empty()
+    }
+
+    /// Whether the whole value is marked sensitive. A mask that does not fit covers all of it.
+    pub fn is_sensitive(self) -> bool {
+        self.sensitive.is_all() || self.kind().is_some_and(|kind| self.sensitive.misfits(kind))
+    }
+
+    /// Whether the value or any part of it is marked sensitive.
+    pub fn has_sensitive(self) -> bool {
+        !self.sensitive.is_clear()
+    }
+
+    /// Whether its name, or that of the map or list that holds it, says secret.
+    pub fn has_secret_name(self) -> bool {
+        self.secret_name
+    }
+
+    /// Whether both are wholly known and equal, or both are absent.
+    pub fn same_as(self, other: Value<'a>) -> bool {
+        !self.has_unknown() && !other.has_unknown() && self.json == other.json
+    }
+
+    /// The string, to compare. To print it, go through the redactor.
+    pub fn as_str(self) -> Option<Cow<'a, str>> {
+        self.json()?.as_str()
+    }
+
+    /// The boolean.
+    pub fn as_bool(self) -> Option<bool> {
+        self.json()?.as_bool()
+    }
+
+    /// The number, exactly.
+    pub fn as_number(self) -> Option<Number<'a>> {
+        self.json()?.as_number()
+    }
+
+    /// The number, if it is an integer that fits.
+    pub fn as_i64(self) -> Option<i64> {
+        self.as_number()?.as_i64()
+    }
+
+    /// One attribute or map value.
+    pub fn get(self, key: &str) -> Self {
+        let json = self.json.and_then(|json| json.get(key));
+        self.member(key, json, self.unknown.get(key), self.marks().get(key))
+    }
+
+    /// The values at a dotted path, through every element of the lists on the way: `ingress.cidr_blocks`
+    /// gives each rule's list. An unknown on the way gives an unknown; absent values are left out.
+    pub fn select(self, path: &str) -> Vec<Self> {
+        let mut found = vec![self];
+        for key in path.split('.') {
+            let below = |value: Self| match value.kind() {
+                Some(Kind::Array) => value.items(),
+                _ => vec![value],
+            };
+            let members = found
+                .into_iter()
+                .flat_map(below)
+                .map(|value| value.get(key));
+            found = members.filter(|value| !value.is_absent()).collect();
+        }
+        found
+    }
+
+    /// The first value at a dotted path, for attributes of blocks that occur once.
+    pub fn at(self, path: &str) -> Self {
+        match path.contains('.') {
+            true => self.select(path).first().copied().unwrap_or_default(),
+            false => self.get(path),
+        }
+    }
+
+    /// The elements of a list or set, unknown ones included.
+    pub fn items(self) -> Vec<Self> {
+        let Some(json) = self.json().filter(|json| json.kind() == Kind::Array) else {
+            return Vec::new();
+        };
+        let unknown = self.unknown.items();
+        let mut items: Vec<_> = json.items().map(Some).collect();
+        if unknown.len() > items.len() {
+            // Before 1.3 the unknown elements of sets and tuples were left out, not written as null.
+            let mut known = items.into_iter().flatten();
+            items = unknown
+                .iter()
+                .map(|mask| if mask.is_all() { None } else { known.next() })
+                .collect();
+        }
+        let marks = self.marks();
+        let sensitive = marks.items();
+        let lines_up = sensitive.len() == items.len();
+        let item = |(at, json)| Self {
+            json,
+            unknown: unknown.get(at).copied().unwrap_or_default(),
+            sensitive: match sensitive.get(at) {
+                Some(&own) if lines_up => own,
+                _ if marks.is_clear() => Mask::Clear,
+                _ => Mask::All,
+            },
+            secret_name: self.secret_name,
+        };
+        items.into_iter().enumerate().map(item).collect()
+    }
+
+    /// The attributes or map values by key, unknown ones included.
+    pub fn entries(self) -> Vec<(Cow<'a, str>, Self)> {
+        let Some(json) = self.json().filter(|json| json.kind() == Kind::Object) else {
+            return Vec::new();
+        };
+        let (unknown, marks) = (self.unknown.marked_entries(), self.marks());
+        let sensitive = marks.marked_entries();
+        let mut members: Vec<_> = json
+            .entries()
+            .map(|(key, json)| (key, Some(json)))
+            .collect();
+        members.extend(unknown.iter().map(|(key, _)| (key.clone(), None)));
+        members.sort_by(|a, b| a.0.cmp(&b.0));
+        members.dedup_by(|later, first| later.1.is_none() && later.0 == first.0);
+        let member = |(key, json): (Cow<'a, str>, _)| {
+            let unknown = find(&unknown, &key).unwrap_or_default();
+            let sensitive = find(&sensitive, &key).unwrap_or(marks.inherited());
+            let value = self.member(&key, json, unknown, sensitive);
+            (key, value)
+        };
+        members.into_iter().map(member).collect()
+    }
+
+    fn marks(self) -> Mask<'a> {
+        if self.is_sensitive() {
+            Mask::All
+        } else {
+            self.sensitive
+        }
+    }
+
+    fn member(
+        self,
+        key: &str,
+        json: Option<Json<'a>>,
+        unknown: Mask<'a>,
+        sensitive: Mask<'a>,
+    ) -> Self {
+        let can_hold_text = json.is_some_and(|json| {
+            matches!(json.kind(), Kind::String | Kind::Array | Kind::Object) && !json.is_empty()
+        });
+        let secret_name = can_hold_text && self.names_as_secret(key);
+        Self {
+            json,
+            unknown,
+            sensitive,
+            secret_name,
+        }
+    }
+
+    fn names_as_secret(self, key: &str) -> bool {
+        if self.secret_name {
+            // `secrets = [{ name = …, valueFrom = … }]` only says where the secrets are.
+            return !matches!(key, "name" | "valueFrom");
+        }
+        let label = |key| self.json?.get(key)?.as_str();
+        let labelled_secret = || {
+            let labels = ["name", "Name", "key", "Key"].into_iter().filter_map(label);
+            labels.into_iter().any(|label| says_secret(&label))
+        };
+        says_secret(key) || (key.eq_ignore_ascii_case("value") && labelled_secret())
+    }
+}
+
+fn find<'a>(sorted: &[(Cow<'a, str>, Mask<'a>)], key: &str) -> Option<Mask<'a>> {
+    let at = sorted
+        .binary_search_by(|entry| entry.0.as_ref().cmp(key))
+        .ok()?;
+    Some(sorted[at].1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn value<'a>(json: &'a str, unknown: &'a str, sensitive: &'a str) -> Value<'a> {
+        Value::new(
+            Json::parse(json),
+            Json::parse(unknown),
+            Json::parse(sensitive),
+        )
+    }
+
+    #[test]
+    fn unknown_null_and_absent_are_apart() {
+        let after = value(
+            r#"{"a":null,"l":[null,null]}"#,
+            r#"{"u":true,"l":[true,false],"true":{}}"#,
+            "{}",
+        );
+        let state = |v: Value| (v.is_unknown(), v.is_null(), v.is_absent());
+        assert_eq!(state(after.get("u")), (true, false, false));
+        assert_eq!(state(after.get("a")), (false, true, false));
+        assert_eq!(state(after.get("true")), (false, false, true));
+        let items: Vec<_> = after.get("l").items().into_iter().map(state).collect();
+        assert_eq!(items, [(true, false, false), (false, true, false)]);
+        assert!(!after.get("u").same_as(after.get("u")));
+        let keys: Vec<_> = after.entries().into_iter().map(|(key, _)| key).collect();
+        assert_eq!(keys, ["a", "l", "u"]);
+    }
+
+    #[test]
+    fn dropped_unknown_elements_do_not_shift_the_marks() {
+        let items = value(
+            r#"["open","secret"]"#,
+            "[true,false,false]",
+            "[false,false,true]",
+        )
+        .items();
+        assert!(items[0].is_unknown());
+        assert_eq!(items[2].as_str().unwrap(), "secret");
+        assert!(items[2].is_sensitive() && !items[1].is_sensitive());
+    }
+
+    #[test]
+    fn a_mask_that_does_not_fit_covers_everything() {
+        assert!(
+            value(r#"["a","b"]"#, "[]", "[true]")
+                .items()
+                .iter()
+                .all(|item| item.is_sensitive())
+        );
+        assert!(
+            value(r#"{"a":"b"}"#, "{}", "[true]")
+                .get("a")
+                .is_sensitive()
+        );
+        assert!(value(r#""a""#, "{}", r#"{"x":true}"#).is_sensitive());
+    }
+
+    #[test]
+    fn a_value_takes_the_secret_name_of_its_label_or_its_map() {
+        let after = value(
+            r#"{"env":[{"name":"DB_PASSWORD","value":"x"},{"name":"MODE","value":"y"}],"passwords":{"ann":"z"}}"#,
+            "{}",
+            "{}",
+        );
+        let hidden: Vec<_> = after
+            .select("env.value")
+            .iter()
+            .map(|v| v.has_secret_name())
+            .collect();
+        assert_eq!(hidden, [true, false]);
+        assert!(after.at("passwords.ann").has_secret_name());
+    }
+}
