@@ -1,13 +1,143 @@
-//! The `identity` topic.
+//! What names a remote object, where that name must be unique, and what a second create does.
+
+mod entries;
+mod part;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::Mention;
+pub use entries::Entries;
+pub use part::{Attribute, Conditions, Part};
 
-/// One resource type's facts.
-#[derive(serde::Deserialize, schemars::JsonSchema)]
-pub struct Row {}
+/// One way of naming for most types; several where it depends on an argument, or where one resource
+/// stands for objects of several kinds.
+pub type Row = Entries<Identity>;
 
-impl super::Row for Row {
+/// Two resources of one kind are the same object when `name`, `within` and their scope agree.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Identity {
+    /// Shared by types that manage the same objects, such as a type and its successor. By default
+    /// the type itself.
+    pub kind: Option<String>,
+    /// The attributes that make up the name. Each must be known and not empty. None for an
+    /// attachment, or for a setting of which a parent has only one.
+    #[serde(default)]
+    pub name: Vec<Part>,
+    /// Parents and qualifiers, which may be empty. One that is unknown stands for the resource that
+    /// it refers to.
+    #[serde(default)]
+    pub within: Vec<Part>,
+    /// How far the name reaches. Without it the type has no name, and only `routine` applies.
+    pub scope: Option<Scope>,
+    /// Like `within`, for attributes that the provider fills in when they are not set: `project`.
+    #[serde(default)]
+    pub defaults: Vec<Part>,
+    /// What happens when the object is created a second time.
+    #[serde(default)]
+    pub on_duplicate: OnDuplicate,
+    /// Which spellings of a name are the same.
+    #[serde(default)]
+    pub compare: Comparison,
+    /// The entry applies only if each of these attributes has one of these values.
+    #[serde(default)]
+    pub when: Conditions,
+    /// The entry does not apply if one of these attributes has one of these values.
+    #[serde(default)]
+    pub unless: Conditions,
+    /// Set if the object outlives a delete, and so keeps its name.
+    pub held: Option<Held>,
+    /// Declaring the object twice with the same settings is normal.
+    #[serde(default)]
+    pub repeatable: bool,
+    /// Destroying the object and making it again costs little.
+    #[serde(default)]
+    pub routine: bool,
+    /// The import id. `{attribute}` is read from the new resource, or else from the old one;
+    /// `{attribute?}` may be empty.
+    pub import: Option<String>,
+}
+
+/// Where a name must be unique.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    /// Everywhere, or `within` and `defaults` already say where.
+    Global,
+    /// The account, subscription or cluster that the provider is configured for.
+    Account,
+    /// That account, and the region.
+    Region,
+}
+
+/// What the API does when it is asked to create an object that exists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum OnDuplicate {
+    /// The create fails.
+    #[default]
+    Refused,
+    /// The create succeeds, and both resources stand for one object.
+    Adopted,
+    /// The create succeeds and replaces the settings of the first.
+    Overwritten,
+    /// A second object of that name is made.
+    Allowed,
+}
+
+/// How names are compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Comparison {
+    /// As written.
+    #[default]
+    Exact,
+    /// Case does not count.
+    Caseless,
+    /// Neither case nor a trailing dot counts.
+    Dns,
+}
+
+/// When and why a deleted object stays.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Held {
+    /// Only if each of these attributes had one of these values.
+    #[serde(default)]
+    pub when: Conditions,
+    /// Not if one of these attributes had one of these values.
+    #[serde(default)]
+    pub unless: Conditions,
+    /// The reason, as a message gives it.
+    pub because: String,
+}
+
+impl Identity {
+    /// Whether this is a setting of its parent, not an object with a life of its own.
+    pub fn is_setting(&self) -> bool {
+        match self.on_duplicate {
+            OnDuplicate::Overwritten => true,
+            OnDuplicate::Refused => self.name.is_empty() && self.within.len() <= 1,
+            OnDuplicate::Adopted | OnDuplicate::Allowed => false,
+        }
+    }
+
+    /// `name`, `within` and `defaults` together.
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.name.iter().chain(&self.within).chain(&self.defaults)
+    }
+}
+
+impl super::Row for Identity {
     fn mentions(&self, key: &str) -> Vec<Mention> {
-        vec![Mention::of_type(key)]
+        let held = self.held.iter().flat_map(|held| [&held.when, &held.unless]);
+        let conditions = [&self.when, &self.unless].into_iter().chain(held);
+        let tested = conditions.flat_map(BTreeMap::keys);
+        // A manifest is one attribute of dynamic type: the schema does not list its members.
+        let paths = self.parts().chain(tested).flat_map(Part::paths);
+        Mention::all(key, paths.filter(|path| !path.starts_with("manifest.")))
     }
 }

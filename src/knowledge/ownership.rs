@@ -1,13 +1,69 @@
-//! The `ownership` topic.
+//! Arguments that claim all of something which another resource type also manages. A type of which
+//! a parent has only one is an `identity` row without a `name`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::Mention;
+use super::identity::{Conditions, Entries, Part};
 
-/// One resource type's facts.
-#[derive(serde::Deserialize, schemars::JsonSchema)]
-pub struct Row {}
+/// The claims of one owner type. A `*` in the key stands for the same text in `rivals`.
+pub type Row = Entries<Ownership>;
 
-impl super::Row for Row {
+/// An argument of the owner that removes whatever it does not list.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Ownership {
+    /// The owner's argument.
+    pub attribute: String,
+    /// The types that manage a piece of the same thing.
+    pub rivals: Vec<String>,
+    /// Attributes of the owner, each with the rival's attribute that has the same value when they
+    /// meet. By default the owner's `identity`, on both.
+    #[serde(default)]
+    pub parent: BTreeMap<Part, Part>,
+    /// Attributes of one of the owner's entries, each with its counterpart on the rival. `.` is the
+    /// entry itself, or its key in a map. Without it a rival manages the whole argument.
+    #[serde(default)]
+    pub entry: BTreeMap<Part, Part>,
+    /// Only rivals on which each of these attributes has one of these values.
+    #[serde(default)]
+    pub when: Conditions,
+    /// When the owner claims the argument.
+    #[serde(default)]
+    pub style: Style,
+    /// The type that the entries name, where the owner also removes those of other configurations.
+    pub members: Option<String>,
+}
+
+/// When an owner claims an argument.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Style {
+    /// Once the configuration sets it. Otherwise it only mirrors what the rivals made.
+    #[default]
+    Inline,
+    /// Like `inline`, but the two are meant to be used together with `ignore_changes`.
+    Ignorable,
+    /// Always. A rival that the owner lists too does no harm.
+    Authoritative,
+}
+
+impl super::Row for Ownership {
     fn mentions(&self, key: &str) -> Vec<Mention> {
-        vec![Mention::of_type(key)]
+        if key.contains('*') {
+            return Vec::new();
+        }
+        let own = self.parent.keys().flat_map(Part::paths);
+        let mut mentions = Mention::all(key, own.chain([self.attribute.as_str()]));
+        for rival in &self.rivals {
+            let parts = self.parent.values().chain(self.entry.values());
+            let parts = parts.chain(self.when.keys());
+            mentions.extend(Mention::all(rival, parts.flat_map(Part::paths)));
+        }
+        mentions.extend(self.members.as_deref().map(Mention::of_type));
+        mentions
     }
 }
