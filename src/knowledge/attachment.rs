@@ -1,13 +1,42 @@
-//! The `attachment` topic.
+//! Children that vanish with their parent, and objects that cannot be destroyed while in use.
+
+use std::collections::BTreeMap;
+
+use itertools::chain;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::Mention;
 
-/// One resource type's facts.
-#[derive(serde::Deserialize, schemars::JsonSchema)]
-pub struct Row {}
+/// What hangs on an object of one type.
+pub type Row = Vec<Attachments>;
 
-impl super::Row for Row {
+/// By resource type, the arguments that name the object. In a type, `*` stands for any text.
+pub type Dependents = BTreeMap<String, Vec<String>>;
+
+/// Resources that hang on an object and name it in one way.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Attachments {
+    /// The object's attributes that name it, besides `id`, `arn`, `self_link` and `name`.
+    pub names: Vec<String>,
+    /// Attributes that must agree on both sides for a bare name to mean this object, besides
+    /// `region`, `zone`, `project` and `resource_group_name`.
+    pub within: Vec<String>,
+    /// Resources that are deleted with the object.
+    pub children: Dependents,
+    /// Resources that make the service refuse to delete the object.
+    pub users: Dependents,
+    /// Flags of the object with which the provider detaches these first.
+    pub unless: Vec<String>,
+}
+
+impl super::Row for Attachments {
     fn mentions(&self, key: &str) -> Vec<Mention> {
-        vec![Mention::of_type(key)]
+        let dependents = chain!(&self.children, &self.users)
+            .filter(|(resource_type, _)| !resource_type.contains('*'))
+            .flat_map(|(resource_type, paths)| Mention::all(resource_type, paths));
+        let own = Mention::all(key, chain!(&self.names, &self.within, &self.unless));
+        chain!(own, dependents).collect()
     }
 }

@@ -1,13 +1,56 @@
-//! The `network` topic.
+//! The way from a machine to the outside, as steps between kinds of object (`subnet`, `table`...).
+
+use std::collections::BTreeMap;
+
+use itertools::chain;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::Mention;
+use super::ordering::{Condition, own_attributes};
 
-/// One resource type's facts.
-#[derive(serde::Deserialize, schemars::JsonSchema)]
-pub struct Row {}
+/// Arguments by the kind of object that they point at. The kinds are free words that rows share.
+pub type Links = BTreeMap<String, Vec<String>>;
+
+/// A type's part in the network of a machine.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(rename = "NetworkPart")]
+pub struct Row {
+    /// Creating it boots machines.
+    pub machine: bool,
+    /// The arguments that hold a boot script.
+    pub script: Vec<String>,
+    /// Its machines need the network even without a script.
+    pub always_boots: bool,
+    /// The kind of object that it is.
+    pub is: Option<String>,
+    /// The objects that it attaches itself to.
+    pub serves: Links,
+    /// The objects that it relies on.
+    pub uses: Links,
+    /// The objects that it relies on when no `link` serves it.
+    pub otherwise: Links,
+    /// It must exist too when it leads to something that `gives`, as an association leads to a route.
+    pub link: bool,
+    /// What it gives a booting machine, as a noun.
+    pub gives: Option<String>,
+    /// It is a `machine`, or `gives`, only if this holds.
+    pub when: Condition,
+    /// It has no part at all if this holds.
+    pub unless: Option<Condition>,
+    /// If this holds, a machine that has it needs nothing else that `gives` the same.
+    pub enough: Option<Condition>,
+    /// Types so slow to create that a machine which waits for a new one is late enough.
+    pub unless_after: Vec<String>,
+}
 
 impl super::Row for Row {
     fn mentions(&self, key: &str) -> Vec<Mention> {
-        vec![Mention::of_type(key)]
+        let links = chain!(&self.serves, &self.uses, &self.otherwise).flat_map(|(_, paths)| paths);
+        let conditions = chain!([&self.when], &self.unless, &self.enough).flat_map(Condition::keys);
+        let mut mentions = Mention::all(key, own_attributes(chain!(&self.script, links, conditions)));
+        mentions.extend(self.unless_after.iter().map(|slow| Mention::of_type(slow)));
+        mentions
     }
 }
