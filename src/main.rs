@@ -1,1 +1,5 @@
-fn main() {}
+//! The `planguard` command.
+
+fn main() -> std::process::ExitCode {
+    planguard::cli::run()
+}

@@ -1,6 +1,7 @@
 //! Facts about resource types, as data. A topic is a module with a `Row` type, and one
 //! `data/<provider>/<topic>.toml` for each provider.
 
+pub mod condition;
 mod table;
 
 use std::collections::BTreeMap;
@@ -69,6 +70,7 @@ topics! {
     ordering: "Resources that must wait for others",
     ownership: "Resources that overwrite each other",
     protection: "Attributes that make the API refuse a delete",
+    regions: "Where a resource lives, and the references that cannot cross regions",
     required: "Ids and names that must not be empty",
     spelling: "Attributes where two spellings mean the same",
     stateful: "Types that hold data",

@@ -36,7 +36,7 @@ impl<'a> Document<'a> {
             plan: Plan::default(),
             keys: BTreeSet::new(),
             length: 0,
-            planned_values: "",
+            planned_values: "{}",
         };
         let mut cursor = Cursor { text, at: 0 };
         cursor.expect('{')?;

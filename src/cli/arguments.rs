@@ -1,0 +1,143 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::config::{Allowance, FailOn};
+use crate::report::formats::{Format, RenderOptions};
+
+const EXAMPLES: &str = "\
+Examples:
+  terraform plan -out plan.out && terraform show -json plan.out | planguard
+  planguard plan.json --diff
+  planguard plans/ --output markdown=comment.md --output json=report.json
+  planguard plan.json --allow data-loss:aws_s3_bucket.old
+  planguard plan.json --format hcl >> moved.tf
+  planguard explain missing-moved
+
+Exit codes:
+  0  nothing at or above --fail-on
+  1  blocked
+  2  could not judge: bad input, configuration or usage, or a report could not be written";
+
+/// Audits a Terraform or OpenTofu plan for spurious changes, and for faults that a green plan hides
+#[derive(Debug, Parser)]
+#[command(name = "planguard", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, max_term_width = 120)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub audit: AuditArguments,
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// List the rules
+    Rules,
+    /// Say what a rule reports, why, and what to do
+    Explain {
+        /// The rule's id, such as empty-digest
+        rule: String,
+    },
+    /// Print the JSON Schema of the report or of planguard.toml
+    Schema { of: SchemaOf },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(super) enum SchemaOf {
+    Report,
+    Config,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct AuditArguments {
+    /// Files written by `terraform show -json`, folders of them, or - for standard input (the default)
+    #[arg(value_name = "PLAN | DIR | -", value_hint = clap::ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+
+    /// The plan's name in reports and fingerprints; with several plans, a prefix [default: its path from the repository root]
+    #[arg(long, help_heading = "Input")]
+    pub name: Option<String>,
+
+    /// The folder of the root module's .tf files; it must match the plan [default: the plan's folder or the working directory, if it matches]
+    #[arg(long, value_name = "DIR", help_heading = "Input")]
+    pub source: Option<PathBuf>,
+
+    /// Judge the plan alone
+    #[arg(long, conflicts_with = "source", help_heading = "Input")]
+    pub no_source: bool,
+
+    /// The format of standard output
+    #[arg(
+        short,
+        long,
+        value_enum,
+        default_value = "text",
+        help_heading = "Output"
+    )]
+    pub format: Format,
+
+    /// Also write a report to a file; repeatable
+    #[arg(short, long, value_name = "FORMAT=FILE", value_parser = Output::parse, help_heading = "Output")]
+    pub output: Vec<Output>,
+
+    /// Show every attribute change, of new resources too
+    #[arg(long, help_heading = "Output")]
+    pub diff: bool,
+
+    /// The size that Markdown must fit
+    #[arg(long, value_name = "N", default_value_t = RenderOptions::default().max_bytes, help_heading = "Output")]
+    pub max_bytes: usize,
+
+    /// The least severity that blocks [default: the configuration's, or error]
+    #[arg(long, value_enum, value_name = "SEVERITY", help_heading = "Gate")]
+    pub fail_on: Option<FailOn>,
+
+    /// Accept a rule's findings, or those on an address (* is a wildcard), for this run; repeatable
+    #[arg(long, value_name = "RULE[:ADDRESS]", help_heading = "Gate")]
+    pub allow: Vec<Allowance>,
+
+    /// Fold away the warnings and infos that this earlier JSON report had
+    #[arg(long, value_name = "REPORT.json", help_heading = "Gate")]
+    pub baseline: Option<PathBuf>,
+
+    /// The settings file [default: the nearest planguard.toml up to the repository root]
+    #[arg(long, value_name = "FILE", help_heading = "Gate")]
+    pub config: Option<PathBuf>,
+
+    /// Read no planguard.toml
+    #[arg(long, conflicts_with = "config", help_heading = "Gate")]
+    pub no_config: bool,
+}
+
+/// `--output FORMAT=FILE`.
+#[derive(Clone, Debug)]
+pub(super) struct Output {
+    pub format: Format,
+    pub file: PathBuf,
+}
+
+impl Output {
+    fn parse(text: &str) -> Result<Self, String> {
+        let (format, file) = text
+            .split_once('=')
+            .filter(|(_, file)| !file.is_empty())
+            .ok_or("expected FORMAT=FILE, such as json=report.json")?;
+        let unknown = |_| {
+            let names = Format::value_variants()
+                .iter()
+                .filter_map(Format::to_possible_value);
+            format!(
+                "the formats are {}",
+                itertools::join(names.map(|name| name.get_name().to_owned()), ", ")
+            )
+        };
+        Ok(Self {
+            format: Format::from_str(format, false).map_err(unknown)?,
+            file: file.into(),
+        })
+    }
+}

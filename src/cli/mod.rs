@@ -1,0 +1,111 @@
+//! The `planguard` command: arguments in, exit code out.
+
+mod arguments;
+mod inputs;
+mod manual;
+mod outputs;
+mod progress;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use rayon::prelude::*;
+
+use crate::audit::{Options, Stack, audit_input};
+use crate::config::{Baseline, Config, ConfigError};
+use crate::report::formats::Format;
+use crate::report::{Audited, Verdict};
+use crate::{input, repository};
+use arguments::{Arguments, AuditArguments};
+use inputs::Input;
+use progress::Progress;
+
+/// Runs the command with the process's arguments.
+pub fn run() -> ExitCode {
+    // A panic's own message may quote a plan value, so only its place is printed.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic
+            .location()
+            .map(|at| format!(" at {}:{}", at.file(), at.line()));
+        outputs::complain(format!("internal error{}", place.unwrap_or_default()));
+    }));
+    let verdict = std::panic::catch_unwind(|| dispatch(Arguments::parse()));
+    ExitCode::from(verdict.unwrap_or(Verdict::Error).exit_code())
+}
+
+fn dispatch(arguments: Arguments) -> Verdict {
+    match &arguments.command {
+        Some(command) => manual::run(command)
+            .inspect_err(|error| outputs::complain(error))
+            .map_or(Verdict::Error, |()| Verdict::Pass),
+        None if arguments.audit.inputs.is_empty() && io::stdin().is_terminal() => {
+            _ = write!(io::stderr(), "{}", Arguments::command().render_help());
+            Verdict::Error
+        }
+        None => audit(&arguments.audit),
+    }
+}
+
+fn audit(arguments: &AuditArguments) -> Verdict {
+    let working_dir = std::env::current_dir().unwrap_or_else(|_| ".".into());
+    let mut options = Options {
+        diff: arguments.diff,
+        ..Options::default()
+    };
+    let audited = match load_config(arguments, &working_dir) {
+        Ok(config) => {
+            options.config = config;
+            audit_all(inputs::list(arguments, &working_dir), &options)
+        }
+        Err(error) => Audited::error(None, error),
+    };
+    let mut report = audited.into_report(&options.config, options.today);
+    let printed = outputs::write_all(&mut report, arguments);
+    // Atlantis reads the verdict from the text, and takes any other exit code for no result at all.
+    if arguments.format == Format::Atlantis && printed {
+        Verdict::Pass
+    } else {
+        report.verdict
+    }
+}
+
+fn load_config(arguments: &AuditArguments, working_dir: &Path) -> Result<Config, ConfigError> {
+    let file = arguments
+        .config
+        .clone()
+        .or_else(|| Config::find(working_dir).filter(|_| !arguments.no_config));
+    let mut config = file.map_or_else(|| Ok(Config::default()), |file| Config::load(&file))?;
+    config.fail_on = arguments.fail_on.unwrap_or(config.fail_on);
+    config.allowed.clone_from(&arguments.allow);
+    if let Some(file) = &arguments.baseline {
+        config.baseline = Baseline::load(file)?;
+    }
+    Ok(config)
+}
+
+fn audit_all(inputs: Vec<Input>, options: &Options) -> Audited {
+    let progress = Progress::of(inputs.len());
+    let audit_one = |input| match input {
+        Input::Plan(stack) => read_and_audit(&stack, options),
+        Input::Skipped(file) => Audited::skipped(&repository::name(&file)),
+        Input::Unreadable { name, problem } => Audited::error(Some(&name), problem),
+    };
+    let audited = inputs
+        .into_par_iter()
+        .map(audit_one)
+        .inspect(|_| progress.advance());
+    audited.reduce_with(Audited::and).unwrap_or_default()
+}
+
+fn read_and_audit(stack: &Stack, options: &Options) -> Audited {
+    let bytes = match &stack.file {
+        Some(file) => input::read_file(file),
+        None => input::read_stream(io::stdin().lock(), 0),
+    };
+    match bytes {
+        Ok(bytes) => audit_input(&bytes, stack, options),
+        Err(error) => Audited::error(Some(&stack.name), error),
+    }
+}

@@ -1,0 +1,99 @@
+//! The format of `planguard.toml`. It is strict: a misspelt key must not leave a gate open.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, de};
+
+use super::{Config, ConfigError, FailOn, Level, Waiver};
+use crate::knowledge::{Additions, Knowledge};
+use crate::{rules, wording};
+
+/// The settings of planguard.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "planguard.toml")]
+pub(super) struct File {
+    /// The least severity that blocks.
+    #[serde(default)]
+    fail_on: FailOn,
+    /// A severity, or `off`, by rule.
+    #[serde(default)]
+    #[schemars(
+        schema_with = "levels_schema",
+        skip_serializing_if = "BTreeMap::is_empty"
+    )]
+    rules: BTreeMap<RuleId, Level>,
+    /// Findings that are accepted. They stay in the report.
+    #[serde(default)]
+    waivers: Vec<Waiver>,
+    /// Additions to the tables of facts about resource types.
+    #[serde(default)]
+    knowledge: Additions,
+}
+
+/// The id of a rule that exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct RuleId(pub &'static str);
+
+impl<'de> Deserialize<'de> for RuleId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let rule = rules::find(&String::deserialize(deserializer)?).map_err(de::Error::custom)?;
+        Ok(Self(rule.id))
+    }
+}
+
+impl JsonSchema for RuleId {
+    fn schema_name() -> Cow<'static, str> {
+        "Rule".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "enum": rules::all().map(|rule| rule.id).collect::<Vec<_>>() })
+    }
+}
+
+fn levels_schema(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({
+        "type": "object",
+        "propertyNames": generator.subschema_for::<RuleId>(),
+        "additionalProperties": generator.subschema_for::<Level>(),
+    })
+}
+
+pub(super) fn parse(path: &Path, text: &str) -> Result<Config, ConfigError> {
+    let file: File = toml::from_str(text).map_err(|error| ConfigError {
+        line: error.span().map(|span| {
+            text.bytes()
+                .take(span.start)
+                .filter(|&byte| byte == b'\n')
+                .count()
+                + 1
+        }),
+        ..ConfigError::new(path, with_suggestion(error.message()))
+    })?;
+    Ok(Config {
+        file: Some(path.to_owned()),
+        fail_on: file.fail_on,
+        rules: file
+            .rules
+            .into_iter()
+            .map(|(rule, level)| (rule.0, level))
+            .collect(),
+        waivers: file.waivers,
+        knowledge: Knowledge::with(file.knowledge),
+        ..Config::default()
+    })
+}
+
+/// serde writes "unknown field `x`, expected one of `a`, `b`".
+fn with_suggestion(message: &str) -> String {
+    let mut names = message.split('`').skip(1).step_by(2);
+    let misspelt = names.next().filter(|_| message.starts_with("unknown "));
+    match misspelt.and_then(|misspelt| wording::nearest(misspelt, names)) {
+        Some(nearest) => format!("{message}; did you mean `{nearest}`?"),
+        None => message.to_owned(),
+    }
+}

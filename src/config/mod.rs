@@ -1,0 +1,150 @@
+//! What a team has decided: `planguard.toml`, and the flags that beat it.
+
+mod baseline;
+mod file;
+mod waiver;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use baseline::Baseline;
+pub use waiver::{Allowance, Waiver};
+
+use crate::knowledge::Knowledge;
+use crate::repository;
+use crate::rules::{Rule, Severity};
+
+/// The name that is looked for.
+pub const FILE_NAME: &str = "planguard.toml";
+
+/// The settings of a run.
+#[derive(Default)]
+pub struct Config {
+    /// The file that they came from.
+    pub file: Option<PathBuf>,
+    /// The least severity that blocks.
+    pub fail_on: FailOn,
+    /// The rules whose severity is set, by id.
+    pub rules: BTreeMap<&'static str, Level>,
+    /// Findings that are accepted.
+    pub waivers: Vec<Waiver>,
+    /// Findings that are accepted for this run.
+    pub allowed: Vec<Allowance>,
+    /// What an earlier report already had.
+    pub baseline: Baseline,
+    /// The tables, with the user's rows.
+    pub knowledge: Knowledge,
+}
+
+/// The least severity that blocks.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum FailOn {
+    /// Errors block
+    #[default]
+    Error,
+    /// Errors and warnings block
+    Warning,
+    /// Every finding blocks
+    Info,
+    /// No finding blocks; input that cannot be judged still exits 2
+    Never,
+}
+
+/// What a rule is set to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// The rule does not run.
+    Off,
+    /// All its findings are infos.
+    Info,
+    /// All its findings are warnings.
+    Warning,
+    /// All its findings are errors.
+    Error,
+}
+
+/// A settings file that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {problem}", file.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
+pub struct ConfigError {
+    file: PathBuf,
+    line: Option<usize>,
+    problem: String,
+}
+
+impl ConfigError {
+    fn new(file: &Path, problem: impl ToString) -> Self {
+        Self {
+            file: file.to_owned(),
+            line: None,
+            problem: problem.to_string(),
+        }
+    }
+}
+
+impl FailOn {
+    /// Whether a finding of this severity blocks.
+    pub fn blocks(self, severity: Severity) -> bool {
+        match self {
+            Self::Error => severity >= Severity::Error,
+            Self::Warning => severity >= Severity::Warning,
+            Self::Info => true,
+            Self::Never => false,
+        }
+    }
+}
+
+impl Level {
+    /// `None` for off.
+    pub fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Off => None,
+            Self::Info => Some(Severity::Info),
+            Self::Warning => Some(Severity::Warning),
+            Self::Error => Some(Severity::Error),
+        }
+    }
+}
+
+impl Config {
+    /// The nearest `planguard.toml` from `folder` up to its repository's root. Outside a repository
+    /// only `folder` itself is looked in.
+    pub fn find(folder: &Path) -> Option<PathBuf> {
+        let root = repository::root(folder).unwrap_or(folder);
+        let folders = folder
+            .ancestors()
+            .take_while(|above| above.starts_with(root));
+        folders
+            .map(|above| above.join(FILE_NAME))
+            .find(|file| file.symlink_metadata().is_ok())
+    }
+
+    /// Reads a settings file.
+    pub fn load(file: &Path) -> Result<Self, ConfigError> {
+        file::parse(file, &read_text(file)?)
+    }
+
+    /// The JSON Schema of the file.
+    pub fn schema() -> schemars::Schema {
+        schemars::schema_for!(file::File)
+    }
+
+    /// Whether a rule runs.
+    pub fn runs(&self, rule: &Rule) -> bool {
+        self.rules.get(rule.id) != Some(&Level::Off)
+    }
+}
+
+fn read_text(file: &Path) -> Result<String, ConfigError> {
+    let bytes = crate::input::read_file(file).map_err(|error| ConfigError::new(file, error))?;
+    let text = crate::input::decode(&bytes)
+        .map_err(|_| ConfigError::new(file, "this is not UTF-8 text"))?;
+    Ok(text.into_owned())
+}

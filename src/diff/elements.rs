@@ -1,0 +1,207 @@
+//! Pairs the elements of two arrays. The plan does not say whether they are lists or sets, and in a
+//! set a position means nothing, so elements are matched by content, then by name, then by likeness.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+
+use crate::json::{Json, Kind};
+use crate::plan::Value;
+
+/// Attributes that name a nested block or a statement, the most telling first.
+const NATURAL_KEYS: &[&str] = &[
+    "name",
+    "Name",
+    "Sid",
+    "key",
+    "device_name",
+    "rule_no",
+    "rule_number",
+    "path_pattern",
+    "origin_id",
+    "id",
+    "priority",
+];
+
+/// Comparing each left-over block with each other is quadratic, so it stops at this many pairs.
+const MOST_LIKENESS_TESTS: usize = 400;
+
+/// An element's position before and after. `None` is an element that was added or removed.
+pub(super) type Pair = (Option<usize>, Option<usize>);
+
+/// Every element in one pair, the removed ones first. `None` if equal elements changed order:
+/// sets never do that, so it is a list, where the order is the change.
+pub(super) fn pair(before: &[Value], after: &[Value]) -> Option<Vec<Pair>> {
+    let mut pairing = Pairing {
+        before,
+        after,
+        taken: vec![false; before.len()],
+        partner: vec![None; after.len()],
+    };
+    if before.len() == 1 && after.len() == 1 {
+        pairing.join(0, 0);
+    } else {
+        pairing.by_content()?;
+        pairing.by_natural_key();
+        pairing.by_likeness();
+        pairing.by_position();
+    }
+    let removed = pairing.left_before().map(|old| (Some(old), None));
+    Some(
+        removed
+            .chain(
+                pairing
+                    .partner
+                    .iter()
+                    .enumerate()
+                    .map(|(new, &old)| (old, Some(new))),
+            )
+            .collect(),
+    )
+}
+
+struct Pairing<'v, 'a> {
+    before: &'v [Value<'a>],
+    after: &'v [Value<'a>],
+    taken: Vec<bool>,
+    partner: Vec<Option<usize>>,
+}
+
+impl Pairing<'_, '_> {
+    fn join(&mut self, old: usize, new: usize) {
+        self.taken[old] = true;
+        self.partner[new] = Some(old);
+    }
+
+    fn left_before(&self) -> impl Iterator<Item = usize> {
+        (0..self.before.len()).filter(|&old| !self.taken[old])
+    }
+
+    fn left_after(&self) -> impl Iterator<Item = usize> {
+        (0..self.after.len()).filter(|&new| self.partner[new].is_none())
+    }
+
+    fn by_content(&mut self) -> Option<()> {
+        let (before, after) = (self.before, self.after);
+        let same = |(old, new): &(usize, usize)| before[*old].same_as(after[*new]);
+        let head = (0..before.len())
+            .zip(0..after.len())
+            .take_while(same)
+            .count();
+        let tail = (head..before.len())
+            .rev()
+            .zip((head..after.len()).rev())
+            .take_while(same);
+        for (old, new) in (0..head).zip(0..head).chain(tail) {
+            self.join(old, new);
+        }
+        let mut places = HashMap::<Json, VecDeque<usize>>::default();
+        for (old, content) in self
+            .left_before()
+            .filter_map(|old| Some((old, before[old].known()?)))
+        {
+            places.entry(content).or_default().push_back(old);
+        }
+        let mut last = None;
+        for new in self.left_after().collect::<Vec<_>>() {
+            let Some(queue) = after[new]
+                .known()
+                .and_then(|content| places.get_mut(&content))
+            else {
+                continue;
+            };
+            if !queue.is_empty() {
+                let old = std::iter::from_fn(|| queue.pop_front()).find(|&old| Some(old) > last)?;
+                self.join(old, new);
+                last = Some(old);
+            }
+        }
+        Some(())
+    }
+
+    fn by_natural_key(&mut self) {
+        for key in NATURAL_KEYS {
+            if self.left_before().next().is_none() || self.left_after().next().is_none() {
+                return;
+            }
+            let old_places = unique_places(self.before, self.left_before(), key);
+            for (name, new) in unique_places(self.after, self.left_after(), key) {
+                if let Some(&old) = old_places.get(&name) {
+                    self.join(old, new);
+                }
+            }
+        }
+    }
+
+    fn by_likeness(&mut self) {
+        let (old, new): (Vec<_>, Vec<_>) =
+            (self.left_before().collect(), self.left_after().collect());
+        if old.len().saturating_mul(new.len()) > MOST_LIKENESS_TESTS {
+            return;
+        }
+        let mut candidates: Vec<_> = itertools::iproduct!(old, new)
+            .filter_map(|(old, new)| {
+                Some((
+                    Reverse(likeness(self.before[old], self.after[new])?),
+                    old,
+                    new,
+                ))
+            })
+            .collect();
+        candidates.sort_unstable();
+        for (_, old, new) in candidates {
+            if !self.taken[old] && self.partner[new].is_none() {
+                self.join(old, new);
+            }
+        }
+    }
+
+    /// Scalars have no likeness: one that gives way to another in the same place has changed.
+    fn by_position(&mut self) {
+        for at in 0..self.before.len().min(self.after.len()) {
+            let both_blocks = [self.before[at], self.after[at]]
+                .iter()
+                .all(|v| v.kind() == Some(Kind::Object));
+            if !self.taken[at] && self.partner[at].is_none() && !both_blocks {
+                self.join(at, at);
+            }
+        }
+    }
+}
+
+/// Each value of the attribute `key` that exactly one of the elements at `places` has.
+fn unique_places<'a>(
+    elements: &[Value<'a>],
+    places: impl Iterator<Item = usize>,
+    key: &str,
+) -> HashMap<Json<'a>, usize> {
+    let mut found = HashMap::default();
+    for at in places {
+        let name = elements[at].get(key);
+        if let Some(name) = name.known().filter(|_| !name.is_blank()) {
+            found
+                .entry(name)
+                .and_modify(|place| *place = None)
+                .or_insert(Some(at));
+        }
+    }
+    found
+        .into_iter()
+        .filter_map(|(name, place)| Some((name, place?)))
+        .collect()
+}
+
+/// How many attributes two blocks share, if that is at least half of those that either sets.
+fn likeness(old: Value, new: Value) -> Option<usize> {
+    let (mut same, mut different) = (0, 0);
+    for (_, old, new) in super::walk::members(old, new) {
+        let is_unset = |value: Value| value.is_blank() || value.as_bool() == Some(false);
+        match old.same_as(new) {
+            _ if new.is_unknown() || (is_unset(old) && is_unset(new)) => {}
+            true => same += 1,
+            false => different += 1,
+        }
+    }
+    (same > 0 && same >= different).then_some(same)
+}

@@ -1,0 +1,112 @@
+//! Attribute changes, and which of them mean nothing.
+
+mod elements;
+pub mod equivalence;
+mod path;
+mod walk;
+
+use rayon::prelude::*;
+
+pub use path::{Path, Step};
+pub use walk::compare;
+
+use crate::facts::Facts;
+use crate::plan::{ResourceChange, Value};
+use equivalence::Equivalence;
+
+/// One smallest part of a value that differs. Either side may be absent.
+#[derive(Clone, Debug)]
+pub struct AttributeChange<'a> {
+    /// Where.
+    pub path: Path<'a>,
+    /// The old value. If either side is sensitive, both are.
+    pub before: Value<'a>,
+    /// The new value.
+    pub after: Value<'a>,
+    /// Whether the old value had a mark that the new one lacks.
+    pub loses_mark: bool,
+    /// Whether `replace_paths` names it, something in it or something around it.
+    pub forces_replacement: bool,
+    /// Why both sides mean the same, if that is proven.
+    pub equivalence: Option<Equivalence>,
+}
+
+impl<'a> AttributeChange<'a> {
+    fn new(path: Path<'a>, before: Value<'a>, after: Value<'a>) -> Self {
+        let loses_mark = before.has_sensitive() && !after.has_sensitive() && !after.is_blank();
+        let (before, after) = match before.is_sensitive() || after.is_sensitive() {
+            true => (before.marked(), after.marked()),
+            false => (before, after),
+        };
+        Self {
+            path,
+            before,
+            after,
+            loses_mark,
+            forces_replacement: false,
+            equivalence: None,
+        }
+    }
+}
+
+/// The attribute changes of one object that is updated or replaced.
+#[derive(Debug)]
+pub struct ResourceDiff<'a> {
+    /// The object.
+    pub resource: &'a ResourceChange<'a>,
+    /// What differs.
+    pub attributes: Vec<AttributeChange<'a>>,
+    /// Whether the whole change is proven to mean nothing.
+    pub spurious: bool,
+}
+
+impl<'a> ResourceDiff<'a> {
+    /// Compares both sides; explains nothing yet. It also serves entries of `resource_drift`.
+    pub fn of(resource: &'a ResourceChange<'a>) -> Self {
+        let mut attributes = Vec::new();
+        if resource.action().has_both_sides() {
+            let (before, after) = (resource.before(), resource.after());
+            attributes = compare(before, after);
+            walk::mark_forcing(
+                &mut attributes,
+                &resource.change.replace_paths,
+                (before, after),
+            );
+        }
+        Self {
+            resource,
+            attributes,
+            spurious: false,
+        }
+    }
+
+    /// The changes that force a replacement.
+    pub fn forcing(&self) -> impl Iterator<Item = &AttributeChange<'a>> {
+        self.attributes
+            .iter()
+            .filter(|change| change.forces_replacement)
+    }
+}
+
+/// One explained diff for each entry of `Index::changed`, in that order. Creates and deletes have
+/// no attributes.
+pub fn diff_changed<'a>(facts: &Facts<'a>) -> Vec<ResourceDiff<'a>> {
+    let explained = |resource: &&'a ResourceChange<'a>| {
+        let mut diff = ResourceDiff::of(resource);
+        equivalence::explain(&mut diff, facts);
+        diff
+    };
+    facts.index.changed().par_iter().map(explained).collect()
+}
+
+/// The top-level attributes that a new object sets, as changes from nothing.
+pub fn creation<'a>(after: Value<'a>) -> Vec<AttributeChange<'a>> {
+    let set = after
+        .entries()
+        .into_iter()
+        .filter(|(_, value)| !value.is_null());
+    set.map(|(key, value)| {
+        AttributeChange::new(Path(vec![Step::Key(key)]), Value::default(), value)
+    })
+    .collect()
+}

@@ -1,0 +1,162 @@
+//! Walks two values side by side and lists where they differ.
+
+use std::borrow::Cow;
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::path::position;
+use super::{AttributeChange, Path, Step, elements};
+use crate::json::{Json, Kind};
+use crate::plan::Value;
+
+/// The smallest parts in which two values differ, by key and position. Strings are not looked into,
+/// and neither is a container that is sensitive as a whole.
+pub fn compare<'a>(before: Value<'a>, after: Value<'a>) -> Vec<AttributeChange<'a>> {
+    let mut walk = Walk::default();
+    walk.value(before, after);
+    walk.changes
+}
+
+/// Marks the changes that `replace_paths` names. A path along which nothing visibly changes, such as
+/// a write-only attribute, is listed too: it is why the object is replaced.
+pub(super) fn mark_forcing<'a>(
+    changes: &mut Vec<AttributeChange<'a>>,
+    replace_paths: &[Json<'a>],
+    (before, after): (Value<'a>, Value<'a>),
+) {
+    let mut unseen = Vec::new();
+    for steps in replace_paths
+        .iter()
+        .map(|path| path.items().collect::<Vec<_>>())
+    {
+        let mut seen = false;
+        for change in changes.iter_mut() {
+            if change
+                .path
+                .0
+                .iter()
+                .zip(&steps)
+                .all(|(own, named)| own.is_named_by(*named))
+            {
+                (change.forces_replacement, seen) = (true, true);
+            }
+        }
+        if !seen {
+            unseen.push(follow(&steps, before, after));
+        }
+    }
+    changes.extend(unseen.into_iter().dedup_by(|a, b| a.path == b.path));
+}
+
+fn follow<'a>(
+    steps: &[Json<'a>],
+    mut before: Value<'a>,
+    mut after: Value<'a>,
+) -> AttributeChange<'a> {
+    let mut path = Path::default();
+    for &step in steps {
+        if before.is_sensitive() || after.is_sensitive() {
+            break;
+        } else if let Some(key) = step.as_str().filter(|_| before.kind() != Some(Kind::Array)) {
+            (before, after) = (before.get(&key), after.get(&key));
+            path.0.push(Step::Key(key));
+        } else if let Some(at) = position(step) {
+            let element = |value: Value<'a>| value.items().get(at).copied().unwrap_or_default();
+            (before, after) = (element(before), element(after));
+            path.0.push(Step::Element {
+                before: Some(at),
+                after: Some(at),
+            });
+        } else {
+            break;
+        }
+    }
+    AttributeChange {
+        forces_replacement: true,
+        ..AttributeChange::new(path, before, after)
+    }
+}
+
+/// The members of two objects side by side, by key.
+pub(super) fn members<'a>(
+    before: Value<'a>,
+    after: Value<'a>,
+) -> impl Iterator<Item = (Cow<'a, str>, Value<'a>, Value<'a>)> {
+    let joined = before
+        .entries()
+        .into_iter()
+        .merge_join_by(after.entries(), |old, new| old.0.cmp(&new.0));
+    joined.map(|pair| match pair {
+        EitherOrBoth::Both((key, old), (_, new)) => (key, old, new),
+        EitherOrBoth::Left((key, old)) => (key, old, Value::default()),
+        EitherOrBoth::Right((key, new)) => (key, Value::default(), new),
+    })
+}
+
+#[derive(Default)]
+struct Walk<'a> {
+    path: Path<'a>,
+    changes: Vec<AttributeChange<'a>>,
+}
+
+impl<'a> Walk<'a> {
+    fn value(&mut self, before: Value<'a>, after: Value<'a>) {
+        let marked = before.has_sensitive() || after.has_sensitive();
+        let known = !before.has_unknown() && !after.has_unknown();
+        if known && !marked && before.json().map(Json::raw) == after.json().map(Json::raw) {
+            return;
+        }
+        if before.is_sensitive() || after.is_sensitive() {
+            let same_marks = before.is_sensitive() == after.is_sensitive() || after.is_blank();
+            if !(same_marks && before.same_as(after)) {
+                self.record(before, after);
+            }
+            return;
+        }
+        match (before.kind(), after.kind()) {
+            (Some(Kind::Object), Some(Kind::Object)) => {
+                for (key, old, new) in members(before, after) {
+                    self.descend(Step::Key(key), old, new);
+                }
+            }
+            (Some(Kind::Array), Some(Kind::Array)) => self.array(before, after),
+            _ if before.same_as(after) => {}
+            _ => self.record(before, after),
+        }
+    }
+
+    fn array(&mut self, before: Value<'a>, after: Value<'a>) {
+        let (old, new) = (before.items(), after.items());
+        let Some(pairs) = elements::pair(&old, &new) else {
+            return self.record(before, after);
+        };
+        // A mark on an old element must also hide what took its place.
+        let displaced_mark = pairs
+            .iter()
+            .any(|pair| matches!(*pair, (Some(at), None) if old[at].is_sensitive()));
+        for (before, after) in pairs {
+            let added = after.map_or_else(Value::default, |at| new[at]);
+            let added = if displaced_mark && before.is_none() {
+                added.marked()
+            } else {
+                added
+            };
+            self.descend(
+                Step::Element { before, after },
+                before.map_or_else(Value::default, |at| old[at]),
+                added,
+            );
+        }
+    }
+
+    fn descend(&mut self, step: Step<'a>, before: Value<'a>, after: Value<'a>) {
+        self.path.0.push(step);
+        self.value(before, after);
+        self.path.0.pop();
+    }
+
+    fn record(&mut self, before: Value<'a>, after: Value<'a>) {
+        self.changes
+            .push(AttributeChange::new(self.path.clone(), before, after));
+    }
+}

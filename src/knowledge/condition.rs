@@ -1,0 +1,1 @@
+//! Tests on attributes that rows share.

@@ -1,0 +1,230 @@
+//! Gathers the strings that a plan holds as secrets, to know them again where they have no mark.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+
+use super::commonplace::is_commonplace;
+use super::encodings::whole_base64;
+use crate::json::{Json, Kind};
+use crate::plan::configuration::Module;
+use crate::plan::{Address, Index, Plan, Value, says_secret};
+
+/// A line of a key or certificate is at least this long; most lines of a script have a space.
+const SHORTEST_TELLING_LINE: usize = 24;
+
+/// A string to hide wherever it appears.
+pub struct Secret<'a> {
+    pub(super) text: Cow<'a, str>,
+    /// Where it is marked.
+    pub origin: Origin<'a>,
+}
+
+/// Where a secret is marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin<'a> {
+    /// On a resource or data source.
+    Resource(&'a Address),
+    /// As a sensitive variable.
+    Variable(&'a str),
+    /// Nowhere for certain: a sensitive output, a name that says secret, or a piece of a marked
+    /// value. Enough to hide a copy, but not to report one.
+    Suspected,
+}
+
+/// Every secret once.
+pub(super) fn secrets<'a>(plan: &'a Plan<'a>, index: &Index<'a>) -> Vec<Secret<'a>> {
+    let mut found = Collector::default();
+    for resource in plan.resource_changes.iter().chain(&plan.resource_drift) {
+        for values in [resource.after(), resource.before()] {
+            found.object(&resource.address, &resource.resource_type, values);
+        }
+    }
+    for object in index.data_sources() {
+        found.object(&object.address, &object.resource_type, object.values());
+    }
+    let root = &plan.configuration.root_module;
+    for (name, variable) in &plan.variables {
+        let sensitive = root
+            .variables
+            .get(name)
+            .is_some_and(|declared| declared.sensitive);
+        found.variable(name, sensitive, variable.value);
+    }
+    found.module(root, None);
+    for (name, output) in &plan.output_changes {
+        for value in [output.before(), output.after()] {
+            // A whole object in a sensitive output is mostly regions, tags and ids.
+            let whole =
+                value.is_sensitive() && matches!(value.kind(), Some(Kind::String | Kind::Number));
+            found.unmarked(name, whole, value.json(), Origin::Suspected);
+        }
+    }
+    for provider in plan.configuration.provider_config.values() {
+        for (name, expression) in provider.expressions.iter().flat_map(|all| all.entries()) {
+            found.unmarked(
+                &name,
+                false,
+                expression.get("constant_value"),
+                Origin::Suspected,
+            );
+        }
+    }
+    found.finish()
+}
+
+/// Calls `each` with every string and number in `value` for which `wanted` holds. It does not look
+/// into a container for which `enter` does not.
+pub(super) fn scalars<'a>(
+    value: Value<'a>,
+    enter: fn(Value<'a>) -> bool,
+    wanted: fn(Value<'a>) -> bool,
+    each: &mut impl FnMut(Cow<'a, str>),
+) {
+    match value.kind() {
+        Some(Kind::Array) if enter(value) => value
+            .items()
+            .into_iter()
+            .for_each(|item| scalars(item, enter, wanted, each)),
+        Some(Kind::Object) if enter(value) => value
+            .entries()
+            .into_iter()
+            .for_each(|(_, member)| scalars(member, enter, wanted, each)),
+        Some(Kind::String | Kind::Number) if wanted(value) => {
+            value
+                .as_str()
+                .or(value.as_number().map(|number| number.text().into()))
+                .into_iter()
+                .for_each(each);
+        }
+        _ => {}
+    }
+}
+
+/// Calls `each` with every marked string and number in `value`.
+pub(super) fn marked_scalars<'a>(value: Value<'a>, each: &mut impl FnMut(Cow<'a, str>)) {
+    scalars(value, Value::has_sensitive, Value::is_sensitive, each);
+}
+
+#[derive(Default)]
+struct Collector<'a> {
+    secrets: Vec<Secret<'a>>,
+    seen: HashSet<Cow<'a, str>>,
+    /// Values that carry a mark although the plan shows them to be public.
+    public: HashSet<Cow<'a, str>>,
+    /// Names in the configuration. Hiding one would blank out addresses and protect nothing.
+    identifiers: HashSet<&'a str>,
+}
+
+impl<'a> Collector<'a> {
+    fn object(&mut self, address: &'a Address, resource_type: &str, values: Value<'a>) {
+        if !values.has_sensitive() {
+            return;
+        }
+        if is_plain_parameter(resource_type, values) {
+            let value = values.get("value").as_str();
+            // Public parameters such as ECS's recommended image hold a document of public values.
+            if let Some(document) = value.as_deref().and_then(Json::parse_document) {
+                scalars(Value::plain(document), |_| true, |_| true, &mut |part| {
+                    _ = self.public.insert(part.into_owned().into())
+                });
+            }
+            self.public
+                .extend(value.filter(|_| values.get("insecure_value").as_str().is_some()));
+            return;
+        }
+        marked_scalars(values, &mut |text| {
+            self.add(text, Origin::Resource(address))
+        });
+    }
+
+    fn module(&mut self, module: &'a Module<'a>, arguments: Option<Json<'a>>) {
+        for (name, variable) in &module.variables {
+            self.variable(name, variable.sensitive, variable.default);
+        }
+        for (name, argument) in arguments.iter().flat_map(|all| all.entries()) {
+            if let Some((name, variable)) = module.variables.get_key_value(&*name) {
+                self.variable(name, variable.sensitive, argument.get("constant_value"));
+            }
+        }
+        for resource in &module.resources {
+            self.identifiers
+                .extend([&*resource.name, &*resource.resource_type]);
+        }
+        for (name, call) in &module.module_calls {
+            self.identifiers.insert(name);
+            self.module(&call.module, call.expressions);
+        }
+    }
+
+    fn variable(&mut self, name: &'a str, sensitive: bool, value: Option<Json<'a>>) {
+        let origin = if sensitive {
+            Origin::Variable(name)
+        } else {
+            Origin::Suspected
+        };
+        self.unmarked(name, sensitive, value, origin);
+    }
+
+    /// Takes all of a value that is secret as a `whole`, and else the parts whose names say so.
+    fn unmarked(&mut self, name: &str, whole: bool, json: Option<Json<'a>>, origin: Origin<'a>) {
+        let Some(value) = json.map(Value::plain) else {
+            return;
+        };
+        let value = if whole { value.marked() } else { value };
+        let named = says_secret(name) && value.kind() == Some(Kind::String);
+        let wanted: fn(Value<'a>) -> bool = if whole || named { |_| true } else { |_| false };
+        scalars(value, Value::is_sensitive, wanted, &mut |text| {
+            self.add(text, origin)
+        });
+    }
+
+    fn add(&mut self, text: Cow<'a, str>, origin: Origin<'a>) {
+        let text = match text {
+            Cow::Borrowed(text) => Cow::Borrowed(text.trim()),
+            Cow::Owned(text) => Cow::Owned(text.trim().to_owned()),
+        };
+        if self.seen.contains(&text) || is_commonplace(&text) {
+            return;
+        }
+        self.seen.insert(text.clone());
+        self.add_pieces(&text, origin);
+        self.secrets.push(Secret { text, origin });
+    }
+
+    /// What others take out of a secret with `jsondecode`, `base64decode` or `indent`.
+    fn add_pieces(&mut self, text: &str, origin: Origin<'a>) {
+        if let Some(document) = Json::parse_document(text) {
+            scalars(
+                Value::plain(document),
+                |_| true,
+                Value::has_secret_name,
+                &mut |part| self.add(part.into_owned().into(), origin),
+            );
+        } else if text.contains('\n') {
+            let telling =
+                |line: &&str| line.len() >= SHORTEST_TELLING_LINE && !line.contains([' ', '"']);
+            for line in text.lines().map(str::trim).filter(telling) {
+                self.add(line.to_owned().into(), Origin::Suspected);
+            }
+        } else if let Some(plain) = whole_base64(text) {
+            self.add(plain.into(), Origin::Suspected);
+        }
+    }
+
+    fn finish(mut self) -> Vec<Secret<'a>> {
+        self.secrets.retain(|secret| {
+            !self.public.contains(&secret.text) && !self.identifiers.contains(&*secret.text)
+        });
+        self.secrets
+    }
+}
+
+/// The provider marks an SSM parameter's value whatever its type.
+fn is_plain_parameter(resource_type: &str, values: Value) -> bool {
+    resource_type == "aws_ssm_parameter"
+        && values
+            .get("type")
+            .as_str()
+            .is_some_and(|kind| kind != "SecureString")
+}

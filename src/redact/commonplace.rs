@@ -1,0 +1,126 @@
+//! Marked values that are too short or too ordinary to be recognised as a secret somewhere else.
+
+const SHORTEST_SECRET: usize = 6;
+
+const WORDS: &[&str] = &[
+    "account",
+    "active",
+    "administrator",
+    "application",
+    "application/json",
+    "aurora",
+    "azureuser",
+    "backend",
+    "bearer",
+    "cluster",
+    "database",
+    "default",
+    "develop",
+    "development",
+    "disabled",
+    "ec2-user",
+    "elastic",
+    "enabled",
+    "example",
+    "external",
+    "frontend",
+    "global",
+    "internal",
+    "kubernetes",
+    "latest",
+    "localhost",
+    "master",
+    "mariadb",
+    "password",
+    "postgres",
+    "postgresql",
+    "primary",
+    "private",
+    "production",
+    "public",
+    "redacted_sensitive",
+    "require",
+    "sandbox",
+    "secret",
+    "secrets",
+    "service",
+    "staging",
+    "standard",
+    "string",
+    "terraform",
+    "testing",
+    "ubuntu",
+    "unknown",
+    "username",
+    "0.0.0.0/0",
+    "127.0.0.1",
+    "2012-10-17",
+];
+
+const AZURE_DIRECTIONS: &[&str] = &["north", "south", "east", "west", "central"];
+const AZURE_AREAS: &[&str] = &[
+    "us",
+    "europe",
+    "asia",
+    "uk",
+    "india",
+    "japan",
+    "australia",
+    "canada",
+    "france",
+    "germany",
+    "sweden",
+];
+
+pub(super) fn is_commonplace(text: &str) -> bool {
+    text.len() < SHORTEST_SECRET
+        || WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
+        || is_dashed_region(text)
+        || is_azure_region(text)
+}
+
+/// `us-west-2`, `eu-central-1a`, `europe-west4-b`.
+fn is_dashed_region(text: &str) -> bool {
+    const AREAS: &[&str] = &[
+        "us",
+        "eu",
+        "ap",
+        "sa",
+        "ca",
+        "me",
+        "af",
+        "il",
+        "mx",
+        "cn",
+        "europe",
+        "asia",
+        "australia",
+        "africa",
+        "northamerica",
+        "southamerica",
+    ];
+    let Some((area, rest)) = text.split_once('-') else {
+        return false;
+    };
+    let number = strip_any(rest.trim_start_matches("gov-"), &[AZURE_DIRECTIONS]);
+    AREAS.contains(&area) && number.len() < rest.len() && number.len() <= "-10a".len()
+}
+
+/// `westeurope`, `eastus2`.
+fn is_azure_region(text: &str) -> bool {
+    strip_any(text, &[AZURE_DIRECTIONS, AZURE_AREAS])
+        .trim_end_matches(['2', '3'])
+        .is_empty()
+}
+
+fn strip_any<'t>(mut text: &'t str, lists: &[&[&str]]) -> &'t str {
+    while let Some(rest) = lists
+        .iter()
+        .copied()
+        .flatten()
+        .find_map(|word| text.strip_prefix(word))
+    {
+        text = rest;
+    }
+    text
+}

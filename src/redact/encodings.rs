@@ -1,0 +1,146 @@
+//! The plain text behind the encodings that Terraform's functions and providers apply.
+
+use std::io::Read;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+/// `base64encode(jsonencode(jsonencode(secret)))` has three.
+pub(super) const MOST_LAYERS: usize = 4;
+
+/// gzip expands by up to a thousand times; `user_data` and its like are far smaller than this.
+const MOST_INFLATED_BYTES: u64 = 1 << 20;
+
+/// What the shortest secret that spreads takes up in base64.
+const SHORTEST_RUN: usize = 8;
+
+const LENIENT_BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new()
+        .with_decode_allow_trailing_bits(true)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// Whether `found` holds for `text`, or for anything that it or a part of it decodes to.
+pub(super) fn any_reading(text: &[u8], found: &mut impl FnMut(&[u8]) -> bool) -> bool {
+    search(text, MOST_LAYERS, found)
+}
+
+fn search(text: &[u8], layers: usize, found: &mut impl FnMut(&[u8]) -> bool) -> bool {
+    if found(text) {
+        return true;
+    }
+    let Some(layers) = layers.checked_sub(1) else {
+        return false;
+    };
+    if let Some(plain) = unescape(text) {
+        // Whatever else the text hides, it still does with its escapes gone.
+        return search(&plain, layers, found);
+    }
+    if text.iter().any(|byte| matches!(byte, b'%' | b'+')) {
+        let spaced: Vec<_> = text
+            .iter()
+            .map(|&byte| if byte == b'+' { b' ' } else { byte })
+            .collect();
+        let mut readings = [text, &spaced]
+            .into_iter()
+            .map(|form| percent_encoding::percent_decode(form).collect::<Vec<_>>());
+        if readings.any(|plain| found(&plain)) {
+            return true;
+        }
+    }
+    let runs = text.split(|&byte| !is_base64(byte) && !matches!(byte, b'\r' | b'\n'));
+    runs.filter(|run| run.len() >= SHORTEST_RUN)
+        .flat_map(decodings)
+        .any(|plain| match is_text(&plain) {
+            true => search(&plain, layers, found),
+            false => found(&plain),
+        })
+}
+
+/// The text behind a value that is base64, perhaps of gzip, from end to end.
+pub(super) fn whole_base64(text: &str) -> Option<String> {
+    let bytes = LENIENT_BASE64
+        .decode(Some(text).filter(|_| text.len() >= SHORTEST_RUN)?)
+        .ok()?;
+    String::from_utf8(inflate(bytes))
+        .ok()
+        .filter(|plain| is_text(plain.as_bytes()))
+}
+
+/// Where the encoded part of a run starts is not known, so each of the four phases is tried.
+fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
+    // Base64 of six bytes of text all but always has a capital; identifiers and ids have none.
+    if !run.iter().any(u8::is_ascii_uppercase) {
+        return hex::decode(run).into_iter().collect();
+    }
+    let standard = |&byte: &u8| match byte {
+        b'-' => Some(b'+'),
+        b'_' => Some(b'/'),
+        b'\r' | b'\n' => None,
+        _ => Some(byte),
+    };
+    let symbols: Vec<_> = run.iter().filter_map(standard).collect();
+    let from_phase = |phase| {
+        let symbols: &[u8] = symbols.get(phase..)?;
+        let whole_bytes = symbols.len() - usize::from(symbols.len() % 4 == 1);
+        LENIENT_BASE64
+            .decode(&symbols[..whole_bytes])
+            .ok()
+            .map(inflate)
+    };
+    (0..4).filter_map(from_phase).collect()
+}
+
+fn inflate(bytes: Vec<u8>) -> Vec<u8> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return bytes;
+    }
+    let mut plain = Vec::new();
+    // What was inflated before an error is still worth searching.
+    _ = flate2::read::GzDecoder::new(&bytes[..])
+        .take(MOST_INFLATED_BYTES)
+        .read_to_end(&mut plain);
+    plain
+}
+
+fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
+}
+
+fn is_text(bytes: &[u8]) -> bool {
+    std::str::from_utf8(bytes)
+        .is_ok_and(|text| text.chars().all(|c| !c.is_control() || c.is_whitespace()))
+}
+
+/// Undoes one level of the escapes of JSON, YAML and HCL. `None` if there are none.
+fn unescape(text: &[u8]) -> Option<Vec<u8>> {
+    memchr::memchr3(b'\\', b'\'', b'{', text)?;
+    let (mut plain, mut rest) = (Vec::with_capacity(text.len()), text);
+    loop {
+        let (character, length) = match *rest {
+            [] => return (plain.len() < text.len()).then_some(plain),
+            [b'\\', b'n', ..] => ('\n', 2),
+            [b'\\', b'r', ..] => ('\r', 2),
+            [b'\\', b't', ..] => ('\t', 2),
+            [b'\\', quoted @ (b'\\' | b'"' | b'/' | b'\''), ..] => (char::from(quoted), 2),
+            [b'\\', b'u', ..] if let Some(character) = code_point(rest, 4) => (character, 6),
+            [b'\\', b'U', ..] if let Some(character) = code_point(rest, 8) => (character, 10),
+            [b'\'', b'\'', ..] => ('\'', 2),
+            [b'$', b'$', b'{', ..] => ('$', 2),
+            [b'%', b'%', b'{', ..] => ('%', 2),
+            [byte, ..] => {
+                plain.push(byte);
+                rest = &rest[1..];
+                continue;
+            }
+        };
+        plain.extend(character.encode_utf8(&mut [0; 4]).bytes());
+        rest = &rest[length..];
+    }
+}
+
+fn code_point(escape: &[u8], digits: usize) -> Option<char> {
+    let digits = std::str::from_utf8(escape.get(2..2 + digits)?).ok()?;
+    char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+}

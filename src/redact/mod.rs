@@ -1,0 +1,141 @@
+//! The only way from plan text to a report. It hides what is marked, what a name says is secret,
+//! every value of a plan too old to have marks, and copies of secrets wherever they turn up.
+
+mod collect;
+mod commonplace;
+mod encodings;
+mod inline;
+mod printable;
+mod secrets;
+mod values;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+pub use collect::Origin;
+pub use printable::{Shown, Text};
+pub use secrets::TooManySecrets;
+pub use values::ValueRedactor;
+
+use crate::plan::{Index, Plan, Value};
+use secrets::Secrets;
+
+/// Stands for what is hidden.
+pub const SENSITIVE: &str = "(sensitive)";
+
+/// Stands for what is not known yet.
+pub const UNKNOWN: &str = "(known after apply)";
+
+/// Makes printable what does not come from a plan: file names, settings, error messages.
+pub fn plain(text: &str) -> Text {
+    Text::new(text)
+}
+
+/// Knows one plan's secrets.
+pub struct Redactor<'a> {
+    secrets: Secrets<'a>,
+    plan_has_marks: bool,
+}
+
+impl<'a> Redactor<'a> {
+    /// Gathers the plan's secrets.
+    pub fn new(plan: &'a Plan<'a>, index: &Index<'a>) -> Result<Self, TooManySecrets> {
+        Ok(Self {
+            secrets: Secrets::new(collect::secrets(plan, index))?,
+            plan_has_marks: plan.has_marks(),
+        })
+    }
+
+    /// An address, a path or a message, without the secrets in it.
+    pub fn text(&self, text: &str) -> Text {
+        Text::new(&self.without_copies(text))
+    }
+
+    /// Whether `text` holds a secret, verbatim or encoded.
+    pub fn has_secret(&self, text: &str) -> bool {
+        self.secrets.occur_in(text)
+    }
+
+    /// Shows the values of an object whose two sides are `siblings`. Whatever is marked in them is
+    /// also hidden where they repeat it, however short it is.
+    pub fn for_values<'r>(&'r self, siblings: &[Value<'r>]) -> ValueRedactor<'r, 'a> {
+        ValueRedactor::new(self, siblings)
+    }
+
+    /// Whether there is any secret to look for.
+    pub fn knows_secrets(&self) -> bool {
+        !self.secrets.is_empty()
+    }
+
+    /// Where each secret that `text` holds whole, verbatim or encoded, is marked.
+    pub fn origins_in(&self, text: &str) -> Vec<Origin<'a>> {
+        let mut origins = Vec::new();
+        encodings::any_reading(text.as_bytes(), &mut |reading| {
+            let whole = self
+                .secrets
+                .copies(reading)
+                .filter(|(secret, at)| *secret.text.as_bytes() == reading[at.clone()]);
+            origins.extend(
+                whole
+                    .map(|(secret, _)| secret.origin)
+                    .filter(|origin| *origin != Origin::Suspected),
+            );
+            !origins.is_empty()
+        });
+        origins
+    }
+
+    /// Hides as little around a copy as will do: the copy, else the word that encodes it, else all.
+    fn without_copies<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if !self.has_secret(text) {
+            return Cow::Borrowed(text);
+        }
+        let mut text = hide(
+            text,
+            self.secrets
+                .copies(text.as_bytes())
+                .map(|(_, at)| at)
+                .collect(),
+        );
+        if self.has_secret(&text) {
+            text = hide(
+                &text,
+                words(&text)
+                    .filter(|word| self.has_secret(&text[word.clone()]))
+                    .collect(),
+            );
+        }
+        if self.has_secret(&text.replace(SENSITIVE, " ")) {
+            Cow::Borrowed(SENSITIVE)
+        } else {
+            Cow::Owned(text)
+        }
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    text.split([' ', '"']).map(move |word| {
+        let range = start..start + word.len();
+        start = range.end + 1;
+        range
+    })
+}
+
+/// Puts one placeholder for each run of spans that touch or overlap.
+fn hide(text: &str, mut spans: Vec<Range<usize>>) -> String {
+    spans.sort_unstable_by_key(|span| span.start);
+    let (mut shown, mut hidden_to) = (String::new(), None);
+    for span in spans {
+        let (start, end) = (
+            text.floor_char_boundary(span.start),
+            text.ceil_char_boundary(span.end),
+        );
+        if hidden_to < Some(start) {
+            shown.push_str(&text[hidden_to.unwrap_or(0)..start]);
+            shown.push_str(SENSITIVE);
+        }
+        hidden_to = hidden_to.max(Some(end));
+    }
+    shown + &text[hidden_to.unwrap_or(0)..]
+}

@@ -1,0 +1,90 @@
+//! The two types that a report holds plan text in. Only this module's parent can fill them.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+/// One line with no secret and no control character in it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[schemars(inline, description = "")]
+pub struct Text(Box<str>);
+
+impl Text {
+    pub(super) fn new(text: &str) -> Self {
+        Self(escape_controls(text).into())
+    }
+}
+
+impl std::ops::Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// A value as one line of JSON, with `"(sensitive)"` and `"(known after apply)"` standing for the
+/// parts that cannot be shown.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema)]
+#[schemars(inline, description = "")]
+pub struct Shown(#[schemars(with = "serde_json::Value")] Box<str>);
+
+impl Shown {
+    pub(super) fn new(json: &str) -> Self {
+        Self(escape_controls(json).into())
+    }
+
+    /// The JSON text.
+    pub fn json(&self) -> &str {
+        &self.0
+    }
+
+    /// For people: placeholders lose their quotes, and all past `most_chars` gives way to `…`.
+    pub fn brief(&self, most_chars: usize) -> Cow<'_, str> {
+        let bare = self.0.trim_matches('"');
+        match bare {
+            super::SENSITIVE | super::UNKNOWN => Cow::Borrowed(bare),
+            _ => crate::wording::cut(&self.0, most_chars),
+        }
+    }
+}
+
+impl Serialize for Shown {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let raw: &RawValue = serde_json::from_str(&self.0).map_err(serde::ser::Error::custom)?;
+        raw.serialize(serializer)
+    }
+}
+
+/// Controls, and the characters that reorder text, break lines or that XML forbids.
+fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The escapes mean the same in JSON and in HCL, so quoted text stays exact.
+fn escape_controls(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' | '\r' | '\t' => escaped.extend(character.escape_default()),
+            _ if is_unprintable(character) => {
+                _ = write!(escaped, "\\u{:04x}", u32::from(character))
+            }
+            _ => escaped.push(character),
+        }
+    }
+    Cow::Owned(escaped)
+}

@@ -1,0 +1,172 @@
+//! Writes a value as JSON without the parts that must not be shown.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+
+use super::collect::marked_scalars;
+use super::encodings::{MOST_LAYERS, whole_base64};
+use super::{Redactor, SENSITIVE, Shown, Text, UNKNOWN, hide, inline};
+use crate::json::{Json, Kind};
+use crate::plan::Value;
+
+/// Shows the values of one object.
+pub struct ValueRedactor<'r, 'a> {
+    redactor: &'r Redactor<'a>,
+    marked_nearby: HashSet<Cow<'r, str>>,
+}
+
+impl<'r, 'a> ValueRedactor<'r, 'a> {
+    pub(super) fn new(redactor: &'r Redactor<'a>, siblings: &[Value<'r>]) -> Self {
+        let mut marked_nearby = HashSet::default();
+        for &value in siblings {
+            marked_scalars(value, &mut |text| _ = marked_nearby.insert(text));
+        }
+        marked_nearby.remove("");
+        Self {
+            redactor,
+            marked_nearby,
+        }
+    }
+
+    /// The value, and whether any of it was hidden. An absent value shows as null.
+    pub fn show(&self, value: Value) -> (Shown, bool) {
+        self.show_inside(value, 0)
+    }
+
+    /// `layers` counts the encoded strings that the value was found in.
+    fn show_inside(&self, value: Value, layers: usize) -> (Shown, bool) {
+        let mut writer = Writer {
+            rules: self,
+            layers,
+            json: String::new(),
+            hid: false,
+        };
+        writer.value(value);
+        (Shown::new(&writer.json), writer.hid)
+    }
+
+    /// Whether not even the value's shape may be shown.
+    pub fn hides_all_of(&self, value: Value) -> bool {
+        let is_nothing = value.is_absent() || value.is_null();
+        let named =
+            value.has_secret_name() && value.kind() == Some(Kind::String) && !value.is_empty();
+        !is_nothing && (value.is_sensitive() || named || !self.redactor.plan_has_marks)
+    }
+
+    /// The lines of a string, each with its line ending made visible unless it is a plain `\n`.
+    pub fn lines(&self, value: Value) -> Option<Vec<Text>> {
+        let text = value.as_str().filter(|_| !self.hides_all_of(value))?;
+        Some(
+            self.string(&text, 0)
+                .split('\n')
+                .map(|line| Text::new(&line.replace('\t', "    ")))
+                .collect(),
+        )
+    }
+
+    /// Whether a document holds a secret that runs across several of its values.
+    pub fn has_secret_document(&self, document: Json) -> bool {
+        let text = document.raw();
+        let mut copies = self.redactor.secrets.copies(text.as_bytes());
+        self.marked_nearby.contains(text)
+            || copies.any(|(secret, _)| secret.text.contains(['"', ',']))
+    }
+
+    /// An attribute path, whose keys are plan text too.
+    pub fn path(&self, path: &str) -> Text {
+        self.redactor.text(path)
+    }
+
+    fn string<'t>(&self, text: &'t str, layers: usize) -> Cow<'t, str> {
+        if layers > MOST_LAYERS || self.marked_nearby.contains(text) {
+            return Cow::Borrowed(SENSITIVE);
+        }
+        let spans = match Json::parse_document(text) {
+            Some(document) if self.has_secret_document(document) => {
+                return Cow::Borrowed(SENSITIVE);
+            }
+            Some(document) => match self.show_inside(Value::plain(document), layers + 1) {
+                (shown, true) => {
+                    return Cow::Owned(self.redactor.without_copies(shown.json()).into_owned());
+                }
+                (_, false) => Vec::new(),
+            },
+            None if whole_base64(text)
+                .is_some_and(|plain| self.string(&plain, layers + 1) != plain) =>
+            {
+                return Cow::Borrowed(SENSITIVE);
+            }
+            None => inline::secret_spans(text),
+        };
+        if spans.is_empty() {
+            return self.redactor.without_copies(text);
+        }
+        // Both kinds of span are taken from the same text: hiding one first could split the other.
+        let copies = self
+            .redactor
+            .secrets
+            .copies(text.as_bytes())
+            .map(|(_, at)| at);
+        let shown = hide(text, spans.into_iter().chain(copies).collect());
+        Cow::Owned(self.redactor.without_copies(&shown).into_owned())
+    }
+}
+
+struct Writer<'w, 'r, 'a> {
+    rules: &'w ValueRedactor<'r, 'a>,
+    layers: usize,
+    json: String,
+    hid: bool,
+}
+
+impl Writer<'_, '_, '_> {
+    fn value(&mut self, value: Value) {
+        if value.is_unknown() {
+            self.hid |= value.is_sensitive();
+            return self.quoted(UNKNOWN);
+        }
+        if self.rules.hides_all_of(value) {
+            self.hid = true;
+            return self.quoted(SENSITIVE);
+        }
+        let json = value.json().unwrap_or(Json::NULL);
+        match json.kind() {
+            Kind::Array => self.list(['[', ']'], value.items(), Self::value),
+            Kind::Object => self.list(['{', '}'], value.entries(), |writer, (key, member)| {
+                let shown = writer.rules.redactor.without_copies(&key);
+                writer.hid |= shown != key;
+                writer.quoted(&shown);
+                writer.json.push(':');
+                writer.value(member);
+            }),
+            Kind::String => self.string(&value.as_str().unwrap_or_default()),
+            Kind::Number if self.rules.string(json.raw(), self.layers) != json.raw() => {
+                self.string(json.raw())
+            }
+            Kind::Number | Kind::Bool | Kind::Null => self.json.push_str(json.raw()),
+        }
+    }
+
+    fn list<T>(&mut self, [open, close]: [char; 2], parts: Vec<T>, write: impl Fn(&mut Self, T)) {
+        self.json.push(open);
+        for (at, part) in parts.into_iter().enumerate() {
+            if at > 0 {
+                self.json.push(',');
+            }
+            write(self, part);
+        }
+        self.json.push(close);
+    }
+
+    fn string(&mut self, text: &str) {
+        let shown = self.rules.string(text, self.layers);
+        self.hid |= shown != text;
+        self.quoted(&shown);
+    }
+
+    fn quoted(&mut self, text: &str) {
+        self.json
+            .push_str(&serde_json::to_string(text).unwrap_or_default());
+    }
+}

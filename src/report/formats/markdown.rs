@@ -1,0 +1,13 @@
+//! The `markdown` format.
+
+use std::io::{self, Write};
+
+use crate::report::Report;
+
+pub(super) fn write(
+    _report: &Report,
+    _options: &super::RenderOptions,
+    _out: &mut impl Write,
+) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}

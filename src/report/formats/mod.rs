@@ -1,0 +1,90 @@
+//! The renderers, one per format. Each sees the report and nothing else.
+
+mod atlantis;
+mod ci_log;
+mod github;
+mod gitlab;
+mod hcl;
+mod json;
+mod junit;
+mod markdown;
+mod sarif;
+mod text;
+
+use std::io::{self, Write};
+
+use super::Report;
+
+/// A way to write a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For a terminal or a CI log
+    Text,
+    /// For programs; `planguard schema report` describes it
+    Json,
+    /// For a pull request comment or a step summary
+    Markdown,
+    /// GitHub Actions annotations
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// GitLab Code Quality
+    Gitlab,
+    /// JUnit XML
+    Junit,
+    /// An Atlantis custom policy check: the text decides, and the exit code is 0
+    Atlantis,
+    /// Only the blocks that fix findings, to append to a .tf file
+    Hcl,
+}
+
+/// How a report is laid out.
+#[derive(Clone, Copy, Debug)]
+pub struct RenderOptions {
+    /// Text: whether to show every attribute change.
+    pub diff: bool,
+    /// Text: whether to use colour.
+    pub color: bool,
+    /// Text: the columns that the table must fit, if there is a limit.
+    pub width: Option<usize>,
+    /// Text: whether to list what could not be judged. Off where that goes to standard error.
+    pub errors: bool,
+    /// Markdown: the most bytes to write.
+    pub max_bytes: usize,
+}
+
+impl Default for RenderOptions {
+    fn default() -> Self {
+        Self {
+            diff: false,
+            color: false,
+            width: None,
+            errors: true,
+            max_bytes: 65_000,
+        }
+    }
+}
+
+impl Format {
+    /// Writes `report`. Give it a buffered writer.
+    pub fn write(
+        self,
+        report: &Report,
+        options: &RenderOptions,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        match self {
+            Self::Text => text::write(report, options, out),
+            Self::Json => json::write(report, out),
+            Self::Markdown => markdown::write(report, options, out),
+            Self::Github => github::write(report, out),
+            Self::Sarif => sarif::write(report, out),
+            Self::Gitlab => gitlab::write(report, out),
+            Self::Junit => junit::write(report, out),
+            Self::Atlantis => atlantis::write(report, out),
+            Self::Hcl => hcl::write(report, out),
+        }
+    }
+}
+
+pub(crate) use ci_log::defuse;

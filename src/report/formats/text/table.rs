@@ -1,0 +1,109 @@
+//! The table of changes: a row per change for one plan, and a row per plan for several.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use tabled::builder::Builder;
+use tabled::settings::peaker::Priority;
+use tabled::settings::{Padding, Style, Width};
+
+use super::{BOLD, DIM, PLAIN, Page};
+use crate::report::{Attribute, Change, ChangeAction, Report};
+use crate::wording::{cut, some_of};
+
+/// Nobody reads further. The most destructive changes come first, and `--diff` and JSON have all.
+const MOST_ROWS: usize = 200;
+
+const MOST_ATTRIBUTES: usize = 4;
+
+pub(super) fn write(page: &mut Page<impl Write>, report: &Report) -> io::Result<()> {
+    let mut changes: Vec<_> = report.changes.iter().collect();
+    changes.sort_by_key(|change| (change.spurious, change.action));
+    changes.extend(&report.outputs);
+    let left_out = changes.len().saturating_sub(MOST_ROWS);
+    let first_column = usize::from(!page.several_plans);
+    let row = |change: &&Change| {
+        [
+            change.plan.to_string(),
+            change.verb().to_owned(),
+            change.address.to_string(),
+            details(change),
+        ]
+    };
+    let rows = changes
+        .iter()
+        .take(MOST_ROWS)
+        .map(|change| row(change)[first_column..].to_vec());
+    write_table(
+        page,
+        &["plan", "action", "address", "details"][first_column..],
+        rows.collect(),
+    )?;
+    if left_out > 0 {
+        page.line(
+            DIM,
+            format_args!("and {left_out} more; --format json lists them"),
+            "",
+        )?;
+        page.blank()?;
+    }
+    if page.several_plans {
+        let rows = report.plans.iter().map(|plan| {
+            vec![
+                plan.name.to_string(),
+                plan.counts.findings_phrase(),
+                plan.counts.changes_phrase(),
+            ]
+        });
+        write_table(page, &["plan", "findings", "changes"], rows.collect())?;
+    }
+    Ok(())
+}
+
+fn write_table(
+    page: &mut Page<impl Write>,
+    header: &[&str],
+    rows: Vec<Vec<String>>,
+) -> io::Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let mut builder = Builder::from_iter(rows);
+    builder.insert_record(0, header.iter().copied());
+    let mut table = builder.build();
+    table.with(Style::empty()).with(Padding::new(0, 2, 0, 0));
+    if let Some(width) = page.options.width {
+        table.with(Width::wrap(width).priority(Priority::max(true)));
+    }
+    for (at, line) in table.to_string().lines().enumerate() {
+        page.line(if at == 0 { BOLD } else { PLAIN }, line.trim_end(), "")?;
+    }
+    page.blank()
+}
+
+fn details(change: &Change) -> String {
+    let names = |wanted: fn(&&Attribute) -> bool| {
+        let names = change
+            .attributes
+            .iter()
+            .filter(wanted)
+            .filter_map(|part| part.path.split(['.', '[']).next());
+        some_of(
+            names.filter(|name| !name.is_empty()).dedup(),
+            MOST_ATTRIBUTES,
+        )
+    };
+    let mut parts = change.notes();
+    let forcing = names(|part| part.forces_replacement);
+    parts.push(match change.action {
+        _ if !forcing.is_empty() => format!("forced by {forcing}"),
+        ChangeAction::Update if change.spurious => names(|_| true),
+        ChangeAction::Update if !change.tags_only => names(|part| part.spurious.is_none()),
+        _ => String::new(),
+    });
+    cut(
+        &parts.iter().filter(|part| !part.is_empty()).join("; "),
+        200,
+    )
+    .into_owned()
+}

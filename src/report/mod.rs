@@ -1,0 +1,151 @@
+//! The report: all that a run has to say, with nothing secret in it. Renderers see only this.
+
+mod attributes;
+pub(crate) mod changes;
+mod counts;
+pub(crate) mod findings;
+pub mod formats;
+mod gate;
+mod model;
+mod phrases;
+mod stories;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use jiff::civil::Date;
+
+pub use counts::Counts;
+pub use model::*;
+pub use stories::Story;
+
+use crate::config::Config;
+use crate::redact::{Text, plain};
+
+/// What has been found so far, before the settings are applied. Those of several inputs add up.
+#[derive(Debug, Default)]
+pub struct Audited {
+    pub(crate) plans: Vec<PlanSummary>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) outputs: Vec<Change>,
+    pub(crate) notices: Vec<Notice>,
+    pub(crate) errors: Vec<RunError>,
+}
+
+impl Audited {
+    /// Something that could not be judged: the input called `plan`, or the run as a whole.
+    pub fn error(plan: Option<&str>, message: impl ToString) -> Self {
+        let error = RunError {
+            plan: plan.map(plain),
+            message: plain(&message.to_string()),
+        };
+        Self {
+            errors: vec![error],
+            ..Self::default()
+        }
+    }
+
+    /// A file that was passed over.
+    pub(crate) fn skipped(file: &str) -> Self {
+        let message = plain(&format!("{file} is not a plan and was passed over"));
+        Self {
+            notices: vec![Notice {
+                kind: NoticeKind::SkippedFile,
+                message,
+            }],
+            ..Self::default()
+        }
+    }
+
+    /// This, then `later`.
+    pub fn and(mut self, mut later: Self) -> Self {
+        self.plans.append(&mut later.plans);
+        self.findings.append(&mut later.findings);
+        self.changes.append(&mut later.changes);
+        self.outputs.append(&mut later.outputs);
+        self.notices.append(&mut later.notices);
+        self.errors.append(&mut later.errors);
+        self
+    }
+
+    /// Applies the settings and gives the verdict. `today` decides which waivers have expired.
+    pub fn into_report(self, config: &Config, today: Date) -> Report {
+        let Self {
+            mut plans,
+            mut findings,
+            changes,
+            outputs,
+            mut notices,
+            errors,
+        } = self;
+        notices.extend(gate::judge(&mut findings, &plans, config, today));
+        let mut summary = Counts::default();
+        let mut by_plan: HashMap<_, _> = plans
+            .iter_mut()
+            .map(|plan| (&plan.name, &mut plan.counts))
+            .collect();
+        for finding in &findings {
+            summary.count_finding(finding);
+            by_plan
+                .entry(&finding.plan)
+                .and_modify(|counts| counts.count_finding(finding));
+        }
+        for change in &changes {
+            summary.count_change(change);
+            by_plan
+                .entry(&change.plan)
+                .and_modify(|counts| counts.count_change(change));
+        }
+        let verdict = match summary.blocking {
+            _ if !errors.is_empty() || plans.is_empty() => Verdict::Error,
+            0 => Verdict::Pass,
+            _ => Verdict::Fail,
+        };
+        let (configuration, findings) = (gate::settings(config), stories::arrange(findings));
+        Report {
+            schema_version: 1,
+            verdict,
+            summary,
+            configuration,
+            plans,
+            findings,
+            changes,
+            outputs,
+            notices,
+            errors,
+        }
+    }
+}
+
+impl Report {
+    /// Adds something that went wrong after the audit.
+    pub fn add_error(&mut self, message: impl ToString) {
+        self.errors
+            .append(&mut Audited::error(None, message).errors);
+        self.verdict = Verdict::Error;
+    }
+
+    /// The JSON Schema of `--format json`.
+    pub fn schema() -> schemars::Schema {
+        let settings = schemars::generate::SchemaSettings::default().for_serialize();
+        settings.into_generator().into_root_schema_for::<Self>()
+    }
+}
+
+impl Verdict {
+    /// 0, 1 or 2.
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Pass => 0,
+            Self::Fail => 1,
+            Self::Error => 2,
+        }
+    }
+}
+
+fn serialize_lines<S: serde::Serializer>(lines: &[Text], serializer: S) -> Result<S::Ok, S::Error> {
+    match lines {
+        [] => serializer.serialize_none(),
+        _ => serializer.serialize_some(&(lines.iter().join("\n") + "\n")),
+    }
+}

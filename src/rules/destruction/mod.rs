@@ -1,0 +1,3 @@
+//! The `destruction` family of rules.
+
+family! {}

@@ -1,0 +1,133 @@
+//! What a rule reports. All of its text passes through the redactor before anyone sees it.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::plan::Address;
+use crate::source::Location;
+
+/// How bad a finding is.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Worth knowing; nothing is wrong.
+    Info,
+    /// Likely trouble, or the plan cannot prove it.
+    Warning,
+    /// Apply will fail, lose data, ship something broken, or destroy something for no reason.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// One fault. Each text is one line that starts in lower case and has no full stop.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// How bad.
+    pub severity: Severity,
+    /// The subject; `None` for the whole plan.
+    pub address: Option<Address>,
+    /// Everything else that is involved.
+    pub related: Vec<Address>,
+    /// The subject's attribute, as a path. It is part of the fingerprint.
+    pub attribute: Option<String>,
+    /// What is wrong.
+    pub message: String,
+    /// What in the plan shows it.
+    pub evidence: Vec<String>,
+    /// Why it happened.
+    pub cause: Option<String>,
+    /// What to do.
+    pub fix: String,
+    /// Whole top-level blocks that can be appended to a file of the root module.
+    pub hcl: Option<String>,
+    /// Set only where address and attribute do not lead to the place.
+    pub location: Option<Location>,
+}
+
+impl Finding {
+    /// A finding about one address.
+    pub fn new(severity: Severity, address: &Address, message: impl Into<String>) -> Self {
+        Self {
+            address: Some(address.clone()),
+            ..Self::about_plan(severity, message)
+        }
+    }
+
+    /// A finding about the whole plan.
+    pub fn about_plan(severity: Severity, message: impl Into<String>) -> Self {
+        Self {
+            severity,
+            address: None,
+            related: Vec::new(),
+            attribute: None,
+            message: message.into(),
+            evidence: Vec::new(),
+            cause: None,
+            fix: String::new(),
+            hcl: None,
+            location: None,
+        }
+    }
+
+    /// Adds related addresses. Repeats and the subject itself are dropped later.
+    pub fn related<'a>(mut self, addresses: impl IntoIterator<Item = &'a Address>) -> Self {
+        self.related.extend(addresses.into_iter().cloned());
+        self
+    }
+
+    /// Names the attribute.
+    pub fn attribute(self, path: impl fmt::Display) -> Self {
+        Self {
+            attribute: Some(path.to_string()),
+            ..self
+        }
+    }
+
+    /// Adds a line of evidence.
+    pub fn evidence(mut self, line: impl Into<String>) -> Self {
+        self.evidence.push(line.into());
+        self
+    }
+
+    /// Says why it happened.
+    pub fn cause(self, cause: impl Into<String>) -> Self {
+        Self {
+            cause: Some(cause.into()),
+            ..self
+        }
+    }
+
+    /// Says what to do.
+    pub fn fix(self, fix: impl Into<String>) -> Self {
+        Self {
+            fix: fix.into(),
+            ..self
+        }
+    }
+
+    /// Gives blocks to paste. They are dropped if they hold a secret.
+    pub fn hcl(self, hcl: impl Into<String>) -> Self {
+        Self {
+            hcl: Some(hcl.into()),
+            ..self
+        }
+    }
+
+    /// Places the finding.
+    pub fn at(self, location: Option<Location>) -> Self {
+        Self { location, ..self }
+    }
+}

@@ -1,0 +1,94 @@
+//! The rules. Each is one file with a `RULE` in it, and one line in its family's list.
+
+/// Declares a family's modules and lists their rules.
+macro_rules! family {
+    ($($rule:ident),* $(,)?) => {
+        $(mod $rule;)*
+        pub(super) const RULES: &[&super::Rule] = &[$(&$rule::RULE),*];
+    };
+}
+
+mod context;
+mod destruction;
+mod finding;
+mod names;
+mod order;
+mod plan;
+mod spurious;
+mod values;
+
+pub use context::Context;
+pub use finding::{Finding, Severity};
+
+/// One kind of fault.
+#[derive(Debug)]
+pub struct Rule {
+    /// Its public name, which users put in waivers.
+    pub id: &'static str,
+    /// The worst severity that it gives.
+    pub severity: Severity,
+    /// How its findings join those of other rules.
+    pub role: Role,
+    /// What it reports, in one line without a full stop.
+    pub summary: &'static str,
+    /// Its page in the manual, in Markdown without headings: what it reports and with what severity,
+    /// why that matters, what stays quiet, and what to do.
+    pub explanation: &'static str,
+    /// Finds it in a plan.
+    pub check: fn(&Context) -> Vec<Finding>,
+}
+
+/// A report tells one story per cause: the cause first, and under it the consequences whose address
+/// it names. Each can still be waived only by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It explains why objects are destroyed or replaced.
+    Cause,
+    /// It follows from an object being destroyed or replaced.
+    Consequence,
+    /// Neither.
+    Standalone,
+}
+
+/// The families, by their titles in the manual. Where two causes name one address, the first leads.
+pub const FAMILIES: &[(&str, &[&Rule])] = &[
+    ("The plan as a whole", plan::RULES),
+    ("Empty and broken values", values::RULES),
+    ("Names and owners", names::RULES),
+    ("Spurious changes", spurious::RULES),
+    ("Order", order::RULES),
+    ("Destruction and refusals", destruction::RULES),
+];
+
+/// Every rule.
+pub fn all() -> impl Iterator<Item = &'static Rule> + Clone {
+    FAMILIES.iter().flat_map(|(_, rules)| rules.iter().copied())
+}
+
+/// A name that is no rule's.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no rule `{name}`; did you mean `{nearest}`? `planguard rules` lists them")]
+pub struct UnknownRule {
+    name: String,
+    nearest: &'static str,
+}
+
+/// The rule with this id.
+pub fn find(id: &str) -> Result<&'static Rule, UnknownRule> {
+    all().find(|rule| rule.id == id).ok_or_else(|| UnknownRule {
+        name: id.to_owned(),
+        nearest: crate::wording::nearest(id, all().map(|rule| rule.id)).unwrap_or_default(),
+    })
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl serde::Serialize for Rule {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id)
+    }
+}

@@ -1,0 +1,3 @@
+//! The `names` family of rules.
+
+family! {}

@@ -1,0 +1,3 @@
+//! The `order` family of rules.
+
+family! {}

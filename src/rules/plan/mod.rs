@@ -1,0 +1,3 @@
+//! The `plan` family of rules.
+
+family! {}

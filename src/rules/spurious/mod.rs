@@ -1,0 +1,3 @@
+//! The `spurious` family of rules.
+
+family! {}

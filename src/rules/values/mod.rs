@@ -1,0 +1,3 @@
+//! Empty and broken values.
+
+family! {}
