@@ -57,6 +57,19 @@ impl<'a> Json<'a> {
         self.0
     }
 
+    /// Whether a search of [`Json::raw`] could miss a character that Terraform writes as itself,
+    /// because a tool that saved the plan again has escaped it.
+    pub fn has_needless_escapes(self) -> bool {
+        const TERRAFORMS_OWN: [&[u8]; 3] = [b"u003c", b"u003e", b"u0026"];
+        let text = self.0.as_bytes();
+        memchr::memchr_iter(b'\\', text).any(|at| match text.get(at + 1) {
+            Some(b'u') => !TERRAFORMS_OWN
+                .iter()
+                .any(|own| text[at + 1..].starts_with(own)),
+            next => next == Some(&b'/'),
+        })
+    }
+
     /// Which kind of value this is.
     pub fn kind(self) -> Kind {
         match self.0.as_bytes().first() {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Change, ChangeAction, attributes};
-use crate::diff::{self, AttributeChange, ResourceDiff};
+use crate::diff::{self, AttributeChange, ResourceDiff, Step};
 use crate::plan::{self, Action, Address, Mode, Reason, ResourceChange};
 use crate::redact::Text;
 use crate::rules::Context;
@@ -55,7 +55,7 @@ impl ChangeLister<'_, '_> {
             .iter()
             .filter(|(_, output)| output.action != Action::NoOp);
         let entry = |(name, output): (&String, &plan::Change)| {
-            let attributes = match output.action {
+            let mut attributes = match output.action {
                 Action::Update => {
                     diff::compare(output.before().named(name), output.after().named(name))
                 }
@@ -64,6 +64,9 @@ impl ChangeLister<'_, '_> {
                 }
                 _ => Vec::new(),
             };
+            attributes
+                .iter_mut()
+                .for_each(|change| change.path.0.insert(0, Step::Key("value".into())));
             self.with_attributes(&Address::output(name), output, &attributes)
         };
         changed.map(entry).collect()

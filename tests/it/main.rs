@@ -4,14 +4,21 @@
 
 mod action;
 mod cases;
+mod cli;
+mod config;
 mod destruction;
+mod diff;
 mod everyday;
 mod formats;
 mod graph;
+mod input;
+mod knowledge;
 mod names;
 mod order;
 mod plan_rules;
+mod properties;
 mod recipes;
+mod secrets;
 mod source;
 mod spurious;
 mod support;

@@ -1,3 +1,12 @@
 //! Empty and broken values.
 
-family! {}
+mod archives;
+mod written;
+
+family! {
+    empty_digest,
+    shared_archive_path,
+    empty_argument,
+    unrendered_template,
+    secret_exposed,
+}

@@ -1,0 +1,66 @@
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::written::{Written, strings};
+use crate::plan::{Action, Address, Value};
+use crate::redact::Origin;
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+use crate::wording::some_of;
+
+pub(super) const RULE: Rule = Rule {
+    id: "secret-exposed",
+    severity: Severity::Warning,
+    role: Role::Standalone,
+    summary: "a value that is sensitive in one place sits unmarked in another",
+    explanation: "\
+A string that is marked sensitive on a resource, or is a sensitive variable, also sits without a
+mark in a resource that this plan changes, or in an output: whole, inside longer text, or in JSON
+or base64. planguard hides it, but `terraform plan` prints it, so it is in the CI log already.
+
+It happens when the variable that feeds both places is not `sensitive`, and when a provider copies
+a value and drops the mark, as in `tags_all`, an `id` or `terraform_data.output`.
+
+Short and commonplace values stay quiet, and so do marks that are known to be too wide: those of
+outputs, and of SSM parameters that are not a `SecureString`.
+
+Mark the variable `sensitive`, or pass a reference to the secret instead of its value. Keep secrets
+out of names and tags. Then rotate the secret.",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    if !cx.redactor.knows_secrets() {
+        return Vec::new();
+    }
+    let of_resources = cx.diffs.par_iter().filter(|diff| diff.resource.action().writes());
+    let mut findings: Vec<_> = of_resources.filter_map(|diff| finding(cx, &diff.resource.address, &[diff.resource.after(), diff.resource.before()])).collect();
+    let outputs = cx.plan.output_changes.iter().filter(|(_, output)| output.action != Action::Delete);
+    findings.extend(outputs.filter_map(|(name, output)| finding(cx, &Address::output(name), &[output.after()])));
+    findings
+}
+
+fn finding(cx: &Context, address: &Address, sides: &[Value]) -> Option<Finding> {
+    let may_match = |json: &str| cx.redactor.has_secret(json);
+    let copies: Vec<_> = sides.iter().flat_map(|&side| strings(side, &may_match)).filter_map(|string| Some((origin(cx, &string)?, string.path))).collect();
+    let (origin, path) = copies.first()?;
+    let (marked_in, related) = match *origin {
+        Origin::Resource(other) if other == address => ("another of its attributes".to_owned(), None),
+        Origin::Resource(other) => (other.to_string(), Some(other)),
+        Origin::Variable(name) => (format!("var.{name}"), None),
+        Origin::Suspected => return None,
+    };
+    let mut finding = Finding::new(Severity::Warning, address, "a secret sits here without a mark, so Terraform prints it in clear")
+        .related(related)
+        .cause(format!("the same value is sensitive in {marked_in}"))
+        .fix("mark its source sensitive or pass a reference instead of the value, keep it out of names and tags, and rotate it");
+    if !path.0.is_empty() {
+        let places = copies.iter().map(|(_, path)| path.to_string()).unique();
+        finding = finding.attribute(path).evidence(format!("unmarked in {}", some_of(places, 5)));
+    }
+    Some(finding)
+}
+
+fn origin<'a>(cx: &Context<'a>, string: &Written) -> Option<Origin<'a>> {
+    let text = string.after.as_str().filter(|_| !string.after.is_sensitive())?;
+    cx.redactor.origins_in(&text).first().copied()
+}
