@@ -16,7 +16,7 @@ from github import ApiError, GitHub
 from inputs import Event, Inputs
 
 # Published in place of a report, so that an earlier "passed" does not stay on the pull request.
-NO_REPORT = "### ⚠️ planguard: could not judge\n\nThe audit did not run. The job's log says why.\n"
+NO_REPORT = "### ⚠️ planguard could not judge\n\nThe audit did not run. The job's log says why.\n"
 NOT_JUDGED = audit.Outcome(exit_code=2, summary=NO_REPORT, comment=NO_REPORT)
 CONFIGURATION_NOTE = "\n> [!NOTE]\n> This branch's planguard configuration differs from the base branch's, which is the one that applies.\n"
 

@@ -1,0 +1,166 @@
+//! Changes, the most destructive first, each with its diff folded.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::Context;
+use super::budget::{Budget, Section};
+use super::markup::{LONGEST_TEXT, Piece, code, html_code, prose_with};
+use crate::redact::Text;
+use crate::report::{Change, ChangeAction, Report};
+use crate::wording::{count, cut};
+
+/// A longer list is folded, so that the comment stays short.
+const MOST_UNFOLDED: usize = 25;
+const MOST_DIFF_LINES: usize = 60;
+const LONGEST_VALUE: usize = 250;
+
+/// A change, and every plan that makes it alike.
+struct Shared<'r> {
+    change: &'r Change,
+    plans: Vec<&'r Text>,
+}
+
+pub(super) struct Changes<'r> {
+    real: Vec<Shared<'r>>,
+    outputs: Vec<Shared<'r>>,
+    tags_only: Vec<Shared<'r>>,
+    spurious: Vec<Shared<'r>>,
+}
+
+impl<'r> Changes<'r> {
+    pub fn sort(cx: Context, report: &'r Report) -> Self {
+        let (spurious, rest): (Vec<_>, Vec<_>) =
+            report.changes.iter().partition(|change| change.spurious);
+        let (tags_only, real) = rest.into_iter().partition(|change| change.tags_only);
+        Self {
+            real: merge(cx, real),
+            outputs: merge(cx, report.outputs.iter().collect()),
+            tags_only: merge(cx, tags_only),
+            spurious: merge(cx, spurious),
+        }
+    }
+
+    pub fn real(&self, cx: Context, budget: &mut Budget) -> Section {
+        let frame = if self.real.len() > MOST_UNFOLDED {
+            Section::folded
+        } else {
+            Section::headed
+        };
+        section(cx, budget, frame, "real change", &self.real)
+    }
+
+    /// Outputs, tags, and what means nothing.
+    pub fn lesser(&self, cx: Context, budget: &mut Budget) -> [Section; 3] {
+        [
+            ("output change", &self.outputs),
+            ("tag-only change", &self.tags_only),
+            ("spurious change", &self.spurious),
+        ]
+        .map(|(noun, changes)| section(cx, budget, Section::folded, noun, changes))
+    }
+}
+
+fn section(
+    cx: Context,
+    budget: &mut Budget,
+    frame: fn(&str) -> Section,
+    noun: &str,
+    changes: &[Shared],
+) -> Section {
+    let weight = |shared: &Shared| shared.plans.len();
+    let title = count(changes.iter().map(weight).sum(), noun);
+    budget.fill(frame(&title), changes, (noun, weight), |shared| {
+        piece(cx, shared)
+    })
+}
+
+fn merge<'r>(cx: Context, mut changes: Vec<&'r Change>) -> Vec<Shared<'r>> {
+    changes.sort_by_key(|change| change.action);
+    let (mut merged, mut positions) = (Vec::<Shared>::new(), HashMap::default());
+    for change in changes {
+        let at = cx.several_plans.then(|| {
+            let diff = change
+                .attributes
+                .iter()
+                .map(|part| (&part.path, &part.before, &part.after));
+            let same = (
+                &change.address,
+                change.action,
+                change.notes(),
+                diff.collect_vec(),
+            );
+            *positions.entry(same).or_insert(merged.len())
+        });
+        match at.and_then(|at| merged.get_mut(at)) {
+            Some(shared) => shared.plans.push(&change.plan),
+            None => merged.push(Shared {
+                change,
+                plans: vec![&change.plan],
+            }),
+        }
+    }
+    merged
+}
+
+fn piece(cx: Context, shared: &Shared) -> Piece {
+    let change = shared.change;
+    if change.attributes.is_empty() {
+        return Piece::of(format_args!("- {}", title(cx, shared, code)));
+    }
+    let mut piece = Piece::default();
+    piece.paragraph(format_args!(
+        "<details><summary>{}</summary>",
+        title(cx, shared, html_code)
+    ));
+    // What forces a replacement must survive the cut, and what is spurious need not.
+    let attributes = change
+        .attributes
+        .iter()
+        .sorted_by_key(|part| (!part.forces_replacement, part.spurious.is_some()));
+    let mut lines = attributes.flat_map(|part| part.diff_lines(LONGEST_VALUE));
+    let shown = lines.by_ref().take(MOST_DIFF_LINES).map(|(sign, text)| {
+        // Highlighters know `!` for a changed line, and not Terraform's `~`.
+        let sign = if sign == '~' { '!' } else { sign };
+        format!("{sign} {}", cut(&text, 2 * LONGEST_TEXT))
+    });
+    piece.fence("diff", shown);
+    if let more @ 1.. = lines.count() {
+        piece.paragraph(format_args!(
+            "And {}; `--diff` prints them.",
+            count(more, "more line")
+        ));
+    }
+    piece.paragraph("</details>\n");
+    piece
+}
+
+fn title(cx: Context, Shared { change, plans }: &Shared, code: fn(&str) -> String) -> String {
+    let icon = match change.action {
+        ChangeAction::Unknown | ChangeAction::Delete => "🟥",
+        ChangeAction::Replace | ChangeAction::CreateAndForget => "🟧",
+        ChangeAction::Update => "🟨",
+        ChangeAction::Create => "🟩",
+        ChangeAction::Forget | ChangeAction::Invoke | ChangeAction::Read | ChangeAction::NoOp => {
+            "🟦"
+        }
+    };
+    let mut notes = change.notes();
+    notes.extend(
+        change
+            .attributes
+            .iter()
+            .find(|part| part.forces_replacement)
+            .map(|part| format!("forced by `{}`", part.path)),
+    );
+    let notes = match notes.join("; ") {
+        notes if notes.is_empty() => notes,
+        notes => format!(" ({})", prose_with(&cut(&notes, LONGEST_TEXT), code)),
+    };
+    format!(
+        "{icon} {} {}{}{notes}",
+        change.verb(),
+        code(&change.address),
+        cx.in_plans(plans, code)
+    )
+}
