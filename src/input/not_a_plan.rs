@@ -120,7 +120,7 @@ impl NotAPlan {
                 Self::WrapperNoise
             }
             () if text.starts_with("::error::") => Self::WrapperError,
-            () if has(&["] terraform: ", "] tofu: ", " STDOUT ", " INFO  "]) => Self::TerragruntLog,
+            () if has(&["] terraform: ", "] tofu: ", "STDOUT", " INFO  "]) => Self::TerragruntLog,
             () if has(&["Error: "]) => Self::ErrorText,
             () if has(&[
                 "Refreshing state...",

@@ -1,0 +1,130 @@
+"""Makes the inputs and times the commands. `bench/run` builds planguard and then runs this."""
+
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import shapes
+
+HERE = Path(__file__).resolve().parent
+PLANGUARD = HERE.parent / "target/release/planguard"
+LIBRARY = HERE.parent / "target/release/examples/audit"
+BASE = HERE / "base/plan.json"
+FORMATS = ["json", "text", "markdown", "github", "sarif", "gitlab", "junit", "atlantis", "hcl"]
+
+Command = list[str | Path]
+Rows = Iterator[list[str]]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.{int(self.seconds < 0.1)}f} ms, {self.megabytes:,.0f} MB"
+
+
+def measure(command: Command) -> Cost:
+    """The median time of up to 15 runs or 5 seconds, after one run that gives the peak memory."""
+    first = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    if first.returncode > 1:
+        sys.exit(f"{command} failed: {first.stderr.decode()}")
+    times: list[float] = []
+    while len(times) < 15 and sum(times) < 5:
+        start = time.perf_counter()
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
+        times.append(time.perf_counter() - start)
+    return Cost(statistics.median(times), int(first.stderr.split()[-1]) * 1024 / 1e6)
+
+
+def audit(*arguments: str | Path, report: str = "json") -> Cost:
+    return measure([PLANGUARD, "--no-config", "--format", report, *arguments])
+
+
+def megabytes(file: Path) -> float:
+    return file.stat().st_size / 1e6
+
+
+def scaled(work: Path, shape: str, resources: int = 20_000) -> Path:
+    file = work / f"{shape}-{resources}.json"
+    if not file.exists():
+        with file.open("w") as out:
+            subprocess.run([sys.executable, HERE / "scale_plan.py", shape, str(resources)], stdout=out, check=True)
+    return file
+
+
+def constructed(work: Path, make: Callable[[int], shapes.Json], size: int) -> Path:
+    file = work / f"{make.__name__}-{size}.json"
+    shapes.write(make(size), file)
+    return file
+
+
+def peers(work: Path) -> Rows:
+    yield ["plan", "planguard", "jq", "conftest", "against jq", "memory / input"]
+    for name in ("steady", "churn", "greenfield", "base"):
+        file = BASE if name == "base" else scaled(work, name)
+        ours, jq = audit(file), measure(["jq", "-f", HERE / "peers/gate.jq", file])
+        conftest = measure(["conftest", "test", "--policy", HERE / "peers/gate.rego", file])
+        ratios = [f"{jq.seconds / ours.seconds:.1f} x", "" if file == BASE else f"{ours.megabytes / megabytes(file):.2f}"]
+        yield [f"{name}, {megabytes(file):.3g} MB", str(ours), str(jq), str(conftest), *ratios]
+
+
+def interfaces(work: Path) -> Rows:
+    yield ["interface", "small", "large"]
+    files = [BASE, scaled(work, "steady")]
+    yield ["file", *(str(audit(file)) for file in files)]
+    pipes = [f"cat {shlex.quote(str(file))} | {shlex.quote(str(PLANGUARD))} --format json" for file in files]
+    yield ["pipe from `cat`", *(str(measure(["sh", "-c", pipe])) for pipe in pipes)]
+    yield ["library", *(str(measure([LIBRARY, file])) for file in files)]
+    for count in (3, 200):
+        for number in range(count):
+            (work / f"units{count}/{number}").mkdir(parents=True)
+            shutil.copy(BASE, work / f"units{count}/{number}/tfplan.json")
+    yield ["folder of 3 and of 200 base plans, Markdown", *(str(audit(work / f"units{n}", report="markdown")) for n in (3, 200))]
+    for count in (5, 500):
+        (work / f"source{count}").mkdir()
+        shapes.write_configuration(work / f"source{count}", count)
+    folders = [work / "source5", work / "source500"]
+    yield ["5 and 500 `.tf` files, `--no-source`", *(str(audit(folder / "plan.json", "--no-source")) for folder in folders)]
+    yield ["the same with `--source`", *(str(audit(folder / "plan.json", "--source", folder)) for folder in folders)]
+
+
+def formats(work: Path) -> Rows:
+    yield ["format", "base", "churn", "20,000 findings"]
+    files = [BASE, scaled(work, "churn"), constructed(work, shapes.replaced, 20_000)]
+    for report in FORMATS:
+        yield [report, *(str(audit(file, report=report)) for file in files)]
+
+
+def growth(work: Path) -> Rows:
+    yield ["shape", "input", "planguard", "against a tenth of it"]
+    pairs = {f"{name}, 20,000 resources": (scaled(work, name, 2000), scaled(work, name)) for name in ("steady", "churn", "greenfield")}
+    for name, (make, size) in shapes.SHAPES.items():
+        pairs[name.format(size)] = (constructed(work, make, size // 10), constructed(work, make, size))
+    pairs["steady, 200,000 resources"] = (scaled(work, "steady"), scaled(work, "steady", 200_000))
+    for name, (tenth, whole) in pairs.items():
+        small, large = audit(tenth), audit(whole)
+        yield [name, f"{megabytes(whole):,.0f} MB", str(large), f"{large.seconds / small.seconds:.1f} x"]
+
+
+def main() -> None:
+    tables = {"peers": peers, "interfaces": interfaces, "formats": formats, "shapes": growth}
+    with tempfile.TemporaryDirectory() as work:
+        for name in sys.argv[1:] or tables:
+            for number, row in enumerate(tables[name](Path(work))):
+                print("|", " | ".join(row), "|", flush=True)
+                if number == 0:
+                    print("|---" * len(row) + "|")
+            print()
+
+
+if __name__ == "__main__":
+    main()
