@@ -194,14 +194,27 @@ fn unique_places<'a>(
 
 /// How many attributes two blocks share, if that is at least half of those that either sets.
 fn likeness(old: Value, new: Value) -> Option<usize> {
-    let (mut same, mut different) = (0, 0);
-    for (_, old, new) in super::walk::members(old, new) {
-        let is_unset = |value: Value| value.is_blank() || value.as_bool() == Some(false);
-        match old.same_as(new) {
-            _ if new.is_unknown() || (is_unset(old) && is_unset(new)) => {}
-            true => same += 1,
-            false => different += 1,
-        }
+    let is_set = |json: Json| !json.is_null() && !json.is_empty() && json.as_bool() != Some(false);
+    let (mut same, mut different) = (
+        old.json()?
+            .entries()
+            .filter(|(_, json)| is_set(*json))
+            .count(),
+        0,
+    );
+    if new.kind() != Some(Kind::Object) {
+        return None;
+    }
+    for (_, old, new) in old
+        .members_apart(new)
+        .filter(|(_, old, new)| !old.same_as(*new))
+    {
+        let (was_set, is_set) = (
+            old.json().is_some_and(is_set),
+            new.json().is_some_and(is_set),
+        );
+        same = same.saturating_sub(usize::from(was_set));
+        different += usize::from(!new.is_unknown() && (was_set || is_set));
     }
     (same > 0 && same >= different).then_some(same)
 }

@@ -1,8 +1,6 @@
 //! Walks two values side by side and lists where they differ.
 
-use std::borrow::Cow;
-
-use itertools::{EitherOrBoth, Itertools};
+use itertools::Itertools;
 
 use super::path::position;
 use super::{AttributeChange, Path, Step, elements};
@@ -77,22 +75,6 @@ fn follow<'a>(
     }
 }
 
-/// The members of two objects side by side, by key.
-pub(super) fn members<'a>(
-    before: Value<'a>,
-    after: Value<'a>,
-) -> impl Iterator<Item = (Cow<'a, str>, Value<'a>, Value<'a>)> {
-    let joined = before
-        .entries()
-        .into_iter()
-        .merge_join_by(after.entries(), |old, new| old.0.cmp(&new.0));
-    joined.map(|pair| match pair {
-        EitherOrBoth::Both((key, old), (_, new)) => (key, old, new),
-        EitherOrBoth::Left((key, old)) => (key, old, Value::default()),
-        EitherOrBoth::Right((key, new)) => (key, Value::default(), new),
-    })
-}
-
 #[derive(Default)]
 struct Walk<'a> {
     path: Path<'a>,
@@ -115,7 +97,7 @@ impl<'a> Walk<'a> {
         }
         match (before.kind(), after.kind()) {
             (Some(Kind::Object), Some(Kind::Object)) => {
-                for (key, old, new) in members(before, after) {
+                for (key, old, new) in before.members_apart(after) {
                     self.descend(Step::Key(key), old, new);
                 }
             }

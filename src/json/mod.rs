@@ -3,15 +3,13 @@
 //! Nothing is parsed until it is looked at, and numbers stay text. A look-up scans its object,
 //! so walk a wide object with [`Json::entries`] instead of calling [`Json::get`] for each key.
 
+mod capture;
 mod equality;
 mod number;
 mod scan;
 mod validate;
 
 use std::borrow::Cow;
-
-use serde::{Deserialize, Deserializer, de};
-use serde_json::value::RawValue;
 
 pub use number::Number;
 pub use validate::MAX_DEPTH;
@@ -112,7 +110,7 @@ impl<'a> Json<'a> {
             return None;
         }
         let inside = self.inside();
-        if inside.as_bytes().contains(&b'\\') {
+        if scan::has_escape(inside) {
             serde_json::from_str(self.0).ok().map(Cow::Owned)
         } else {
             Some(Cow::Borrowed(inside))
@@ -162,17 +160,6 @@ impl<'a> Json<'a> {
     /// What stands between the quotes or brackets.
     fn inside(self) -> &'a str {
         self.0.get(1..self.0.len() - 1).unwrap_or_default()
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = <&RawValue>::deserialize(deserializer)?.get();
-        if validate::is_too_deep(text) {
-            // The words of serde_json's own limit, so that one message serves both.
-            return Err(de::Error::custom("recursion limit exceeded"));
-        }
-        Ok(Json(text))
     }
 }
 

@@ -38,10 +38,7 @@ fn value_length(text: &[u8]) -> usize {
 /// The offset just past the closing quote of the string whose content starts at `at`.
 #[inline]
 fn string_end(text: &[u8], mut at: usize) -> usize {
-    while let Some(step) = text
-        .get(at..)
-        .and_then(|rest| memchr::memchr2(b'"', b'\\', rest))
-    {
+    while let Some(step) = text.get(at..).and_then(next_quote_or_backslash) {
         at += step + 1;
         if text[at - 1] == b'"' {
             return at;
@@ -49,6 +46,33 @@ fn string_end(text: &[u8], mut at: usize) -> usize {
         at += 1;
     }
     text.len()
+}
+
+/// Whether the inside of a string has an escape in it.
+#[inline]
+pub(super) fn has_escape(inside: &str) -> bool {
+    next_quote_or_backslash(inside.as_bytes()).is_some()
+}
+
+/// Tests eight bytes at a time. Most strings in a plan end before a call to `memchr` would pay off.
+#[inline]
+fn next_quote_or_backslash(text: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let zero_bytes = |word: u64| word.wrapping_sub(ONES) & !word & (ONES << 7);
+    let (words, tail) = text.as_chunks::<8>();
+    for (at, word) in words
+        .iter()
+        .map(|word| u64::from_le_bytes(*word))
+        .enumerate()
+    {
+        let hits = zero_bytes(word ^ (ONES * u64::from(b'"')))
+            | zero_bytes(word ^ (ONES * u64::from(b'\\')));
+        if hits != 0 {
+            return Some(at * 8 + hits.trailing_zeros() as usize / 8);
+        }
+    }
+    let in_tail = tail.iter().position(|byte| matches!(byte, b'"' | b'\\'))?;
+    Some(text.len() - tail.len() + in_tail)
 }
 
 pub(super) struct Extent {

@@ -1,5 +1,7 @@
 //! Names that say their value is a secret, whether or not anything marked it.
 
+use std::sync::LazyLock;
+
 /// A name that ends in one of these, such as `DB_PASSWORD`, `clientSecret` or `x-api-key`.
 const ENDINGS: &[&str] = &[
     "password",
@@ -69,15 +71,15 @@ pub fn says_secret(name: &str) -> bool {
     let mut rest = name.as_bytes();
     loop {
         rest = trim_end(rest);
+        if !may_end_a_listed_word(rest) {
+            return false;
+        }
         let (before, word) = rest.split_at(last_word_start(rest));
         let is_one_of = |words: &[&str]| {
             words
                 .iter()
                 .any(|w| word.eq_ignore_ascii_case(w.as_bytes()))
         };
-        if word.is_empty() {
-            return false;
-        }
         if has_secret_ending(rest) || is_one_of(LAST_WORDS) {
             return true;
         }
@@ -86,6 +88,32 @@ pub fn says_secret(name: &str) -> bool {
         }
         rest = before;
     }
+}
+
+/// Every key of every value that is looked at comes here, and nearly all fail on their last letters.
+fn may_end_a_listed_word(name: &[u8]) -> bool {
+    static LAST_LETTERS: LazyLock<[u32; 32]> = LazyLock::new(|| {
+        let mut may_precede = [0; 32];
+        for word in [ENDINGS, LAST_WORDS, FORMS].concat() {
+            match *word.as_bytes() {
+                [.., before, last] => may_precede[slot(last)] |= 1 << slot(before),
+                [only] => may_precede[slot(only)] = u32::MAX,
+                [] => {}
+            }
+        }
+        may_precede
+    });
+    fn slot(letter: u8) -> usize {
+        usize::from(letter % 32)
+    }
+    let ends_one = |name: &[u8]| matches!(*name, [.., before, last] if LAST_LETTERS[slot(last)] >> slot(before) & 1 == 1);
+    ends_one(name) || ends_one(singular(name))
+}
+
+fn singular(name: &[u8]) -> &[u8] {
+    name.strip_suffix(b"s")
+        .or(name.strip_suffix(b"S"))
+        .unwrap_or(name)
 }
 
 fn trim_end(name: &[u8]) -> &[u8] {
@@ -107,12 +135,8 @@ fn last_word_start(name: &[u8]) -> usize {
 
 /// Case, separators and a plural `s` do not count.
 fn has_secret_ending(name: &[u8]) -> bool {
-    let singular = name
-        .strip_suffix(b"s")
-        .or(name.strip_suffix(b"S"))
-        .unwrap_or(name);
     let mut tail = [0; 16];
-    let letters = singular
+    let letters = singular(name)
         .iter()
         .rev()
         .filter(|byte| byte.is_ascii_alphabetic());

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::{EitherOrBoth, Itertools};
+
 use super::mask::Mask;
 use super::secret_names::says_secret;
 use crate::json::{Json, Kind, Number};
@@ -155,7 +157,12 @@ impl<'a> Value<'a> {
     /// One attribute or map value.
     pub fn get(self, key: &str) -> Self {
         let json = self.json.and_then(|json| json.get(key));
-        self.member(key, json, self.unknown.get(key), self.marks().get(key))
+        self.member(&Member {
+            key: Cow::Borrowed(key),
+            json,
+            unknown: self.unknown.get(key),
+            sensitive: self.marks().get(key),
+        })
     }
 
     /// The values at a dotted path, through every element of the lists on the way: `ingress.cidr_blocks`
@@ -217,25 +224,57 @@ impl<'a> Value<'a> {
 
     /// The attributes or map values by key, unknown ones included.
     pub fn entries(self) -> Vec<(Cow<'a, str>, Self)> {
+        let members = self.raw_members().into_iter();
+        members
+            .map(|member| (member.key.clone(), self.member(&member)))
+            .collect()
+    }
+
+    /// The members of this object and `other` side by side, by key, but for those that are
+    /// letter for letter the same and have no mark.
+    pub fn members_apart(self, other: Self) -> impl Iterator<Item = (Cow<'a, str>, Self, Self)> {
+        let joined = self
+            .raw_members()
+            .into_iter()
+            .merge_join_by(other.raw_members(), |a, b| a.key.cmp(&b.key));
+        joined.filter_map(move |pair| match pair {
+            EitherOrBoth::Both(own, others)
+                if own.plain_text().is_some() && own.plain_text() == others.plain_text() =>
+            {
+                None
+            }
+            EitherOrBoth::Both(own, others) => {
+                Some((own.key.clone(), self.member(&own), other.member(&others)))
+            }
+            EitherOrBoth::Left(own) => Some((own.key.clone(), self.member(&own), Self::default())),
+            EitherOrBoth::Right(others) => {
+                Some((others.key.clone(), Self::default(), other.member(&others)))
+            }
+        })
+    }
+
+    fn raw_members(self) -> Vec<Member<'a, 'a>> {
         let Some(json) = self.json().filter(|json| json.kind() == Kind::Object) else {
             return Vec::new();
         };
         let (unknown, marks) = (self.unknown.marked_entries(), self.marks());
         let sensitive = marks.marked_entries();
-        let mut members: Vec<_> = json
-            .entries()
-            .map(|(key, json)| (key, Some(json)))
-            .collect();
-        members.extend(unknown.iter().map(|(key, _)| (key.clone(), None)));
-        members.sort_by(|a, b| a.0.cmp(&b.0));
-        members.dedup_by(|later, first| later.1.is_none() && later.0 == first.0);
-        let member = |(key, json): (Cow<'a, str>, _)| {
-            let unknown = find(&unknown, &key).unwrap_or_default();
-            let sensitive = find(&sensitive, &key).unwrap_or(marks.inherited());
-            let value = self.member(&key, json, unknown, sensitive);
-            (key, value)
-        };
-        members.into_iter().map(member).collect()
+        let mut members =
+            Vec::with_capacity((json.raw().len() / TYPICAL_MEMBER_BYTES).min(64) + unknown.len());
+        let known = json.entries().map(|(key, json)| (key, Some(json)));
+        members.extend(
+            known
+                .chain(unknown.iter().map(|(key, _)| (key.clone(), None)))
+                .map(|(key, json)| Member {
+                    unknown: find(&unknown, &key).unwrap_or_default(),
+                    sensitive: find(&sensitive, &key).unwrap_or(marks.inherited()),
+                    key,
+                    json,
+                }),
+        );
+        members.sort_by(|a, b| a.key.cmp(&b.key));
+        members.dedup_by(|later, first| later.json.is_none() && later.key == first.key);
+        members
     }
 
     fn marks(self) -> Mask<'a> {
@@ -246,13 +285,13 @@ impl<'a> Value<'a> {
         }
     }
 
-    fn member(
-        self,
-        key: &str,
-        json: Option<Json<'a>>,
-        unknown: Mask<'a>,
-        sensitive: Mask<'a>,
-    ) -> Self {
+    fn member(self, member: &Member<'_, 'a>) -> Self {
+        let Member {
+            ref key,
+            json,
+            unknown,
+            sensitive,
+        } = *member;
         let can_hold_text = json.is_some_and(|json| {
             matches!(json.kind(), Kind::String | Kind::Array | Kind::Object) && !json.is_empty()
         });
@@ -276,6 +315,24 @@ impl<'a> Value<'a> {
             labels.into_iter().any(|label| says_secret(&label))
         };
         says_secret(key) || (key.eq_ignore_ascii_case("value") && labelled_secret())
+    }
+}
+
+const TYPICAL_MEMBER_BYTES: usize = 20;
+
+/// An attribute or map value, before its name has been judged.
+struct Member<'k, 'a> {
+    key: Cow<'k, str>,
+    json: Option<Json<'a>>,
+    unknown: Mask<'a>,
+    sensitive: Mask<'a>,
+}
+
+impl Member<'_, '_> {
+    fn plain_text(&self) -> Option<&str> {
+        self.json
+            .filter(|_| self.unknown.is_clear() && self.sensitive.is_clear())
+            .map(Json::raw)
     }
 }
 

@@ -72,7 +72,12 @@ pub(super) fn whole_base64(text: &str) -> Option<String> {
 fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
     // Base64 of six bytes of text all but always has a capital; identifiers and ids have none.
     if !run.iter().any(u8::is_ascii_uppercase) {
-        return hex::decode(run).into_iter().collect();
+        let is_hex = run.iter().all(u8::is_ascii_hexdigit);
+        return is_hex
+            .then(|| hex::decode(run).ok())
+            .flatten()
+            .into_iter()
+            .collect();
     }
     let standard = |&byte: &u8| match byte {
         b'-' => Some(b'+'),
@@ -115,9 +120,18 @@ fn is_text(bytes: &[u8]) -> bool {
 
 /// Undoes one level of the escapes of JSON, YAML and HCL. `None` if there are none.
 fn unescape(text: &[u8]) -> Option<Vec<u8>> {
-    memchr::memchr3(b'\\', b'\'', b'{', text)?;
+    let next_escape = |text: &[u8]| {
+        let doubled = |at: usize| text[at] == b'\\' || text.get(at + 1) == Some(&text[at]);
+        text.iter()
+            .enumerate()
+            .position(|(at, byte)| matches!(byte, b'\\' | b'\'' | b'$' | b'%') && doubled(at))
+    };
+    next_escape(text)?;
     let (mut plain, mut rest) = (Vec::with_capacity(text.len()), text);
     loop {
+        let verbatim;
+        (verbatim, rest) = rest.split_at(next_escape(rest).unwrap_or(rest.len()));
+        plain.extend_from_slice(verbatim);
         let (character, length) = match *rest {
             [] => return (plain.len() < text.len()).then_some(plain),
             [b'\\', b'n', ..] => ('\n', 2),

@@ -56,6 +56,11 @@ impl<'a> Redactor<'a> {
         self.secrets.occur_in(text)
     }
 
+    /// Whether `text` holds a secret verbatim.
+    pub fn has_verbatim_secret(&self, text: &str) -> bool {
+        self.secrets.copies(text.as_bytes()).next().is_some()
+    }
+
     /// Shows the values of an object whose two sides are `siblings`. Whatever is marked in them is
     /// also hidden where they repeat it, however short it is.
     pub fn for_values<'r>(&'r self, siblings: &[Value<'r>]) -> ValueRedactor<'r, 'a> {

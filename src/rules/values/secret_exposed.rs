@@ -1,8 +1,9 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::written::{Written, strings};
-use crate::plan::{Action, Address, Value};
+use super::written::{Written, overwritten_strings, sent_strings, strings};
+use crate::diff::ResourceDiff;
+use crate::plan::{Action, Address};
 use crate::redact::Origin;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
@@ -32,16 +33,25 @@ fn check(cx: &Context) -> Vec<Finding> {
     if !cx.redactor.knows_secrets() {
         return Vec::new();
     }
-    let of_resources = cx.diffs.par_iter().filter(|diff| diff.resource.action().writes());
-    let mut findings: Vec<_> = of_resources.filter_map(|diff| finding(cx, &diff.resource.address, &[diff.resource.after(), diff.resource.before()])).collect();
+    let may_match = |json: &str| cx.redactor.has_secret(json);
+    let of_resource = |diff: &ResourceDiff| {
+        let mut printed = sent_strings(diff, &may_match);
+        if diff.resource.action() == Action::Update {
+            // What stays as it is gets the cheaper search, for verbatim copies only.
+            printed.extend(strings(diff.resource.after(), &|json| cx.redactor.has_verbatim_secret(json)));
+        }
+        printed.extend(overwritten_strings(diff, &may_match));
+        finding(cx, &diff.resource.address, printed)
+    };
+    let written = cx.diffs.par_iter().filter(|diff| diff.resource.action().writes());
+    let mut findings: Vec<_> = written.filter_map(of_resource).collect();
     let outputs = cx.plan.output_changes.iter().filter(|(_, output)| output.action != Action::Delete);
-    findings.extend(outputs.filter_map(|(name, output)| finding(cx, &Address::output(name), &[output.after()])));
+    findings.extend(outputs.filter_map(|(name, output)| finding(cx, &Address::output(name), strings(output.after(), &may_match))));
     findings
 }
 
-fn finding(cx: &Context, address: &Address, sides: &[Value]) -> Option<Finding> {
-    let may_match = |json: &str| cx.redactor.has_secret(json);
-    let copies: Vec<_> = sides.iter().flat_map(|&side| strings(side, &may_match)).filter_map(|string| Some((origin(cx, &string)?, string.path))).collect();
+fn finding(cx: &Context, address: &Address, printed: Vec<Written>) -> Option<Finding> {
+    let copies: Vec<_> = printed.into_iter().filter_map(|string| Some((origin(cx, &string)?, string.path))).collect();
     let (origin, path) = copies.first()?;
     let (marked_in, related) = match *origin {
         Origin::Resource(other) if other == address => ("another of its attributes".to_owned(), None),

@@ -49,6 +49,28 @@ pub(super) fn sent_strings<'a>(
     }
 }
 
+/// The old strings that give way to new ones, which Terraform prints too.
+pub(super) fn overwritten_strings<'a>(
+    diff: &ResourceDiff<'a>,
+    may_match: &impl Fn(&str) -> bool,
+) -> Vec<Written<'a>> {
+    let mut found = Vec::new();
+    for change in diff
+        .attributes
+        .iter()
+        .filter(|change| passes(change.before, may_match))
+    {
+        search(
+            &mut change.path.clone(),
+            Value::default(),
+            change.before,
+            may_match,
+            &mut found,
+        );
+    }
+    found
+}
+
 /// The strings anywhere in `value`.
 pub(super) fn strings<'a>(value: Value<'a>, may_match: &impl Fn(&str) -> bool) -> Vec<Written<'a>> {
     let mut found = Vec::new();
