@@ -33,21 +33,16 @@ fn search(text: &[u8], layers: usize, found: &mut impl FnMut(&[u8]) -> bool) -> 
     let Some(layers) = layers.checked_sub(1) else {
         return false;
     };
+    if text
+        .iter()
+        .any(|byte| matches!(byte, b'%' | b'+' | b'$' | b'\''))
+        && unquotings(text).any(|plain| found(&plain))
+    {
+        return true;
+    }
     if let Some(plain) = unescape(text) {
         // Whatever else the text hides, it still does with its escapes gone.
         return search(&plain, layers, found);
-    }
-    if text.iter().any(|byte| matches!(byte, b'%' | b'+')) {
-        let spaced: Vec<_> = text
-            .iter()
-            .map(|&byte| if byte == b'+' { b' ' } else { byte })
-            .collect();
-        let mut readings = [text, &spaced]
-            .into_iter()
-            .map(|form| percent_encoding::percent_decode(form).collect::<Vec<_>>());
-        if readings.any(|plain| found(&plain)) {
-            return true;
-        }
     }
     let runs = text.split(|&byte| !is_base64(byte) && !matches!(byte, b'\r' | b'\n'));
     runs.filter(|run| run.len() >= SHORTEST_RUN)
@@ -118,40 +113,42 @@ fn is_text(bytes: &[u8]) -> bool {
         .is_ok_and(|text| text.chars().all(|c| !c.is_control() || c.is_whitespace()))
 }
 
-/// Undoes one level of the escapes of JSON, YAML and HCL. `None` if there are none.
+/// The text as URLs, YAML's single quotes and HCL's templates would have meant it, each on its own.
+fn unquotings(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let text = String::from_utf8_lossy(text);
+    let from_url = |text: &str| percent_encoding::percent_decode_str(text).collect::<Vec<_>>();
+    let readings = [
+        text.contains('%').then(|| from_url(&text)),
+        text.contains('+')
+            .then(|| from_url(&text.replace('+', " "))),
+        text.contains("''").then(|| text.replace("''", "'").into()),
+        (text.contains("$${") || text.contains("%%{"))
+            .then(|| text.replace("$${", "${").replace("%%{", "%{").into()),
+    ];
+    readings.into_iter().flatten()
+}
+
+/// Undoes one level of the backslash escapes of JSON, YAML and HCL. `None` if there are none.
 fn unescape(text: &[u8]) -> Option<Vec<u8>> {
-    let next_escape = |text: &[u8]| {
-        let doubled = |at: usize| text[at] == b'\\' || text.get(at + 1) == Some(&text[at]);
-        text.iter()
-            .enumerate()
-            .position(|(at, byte)| matches!(byte, b'\\' | b'\'' | b'$' | b'%') && doubled(at))
-    };
-    next_escape(text)?;
+    memchr::memchr(b'\\', text)?;
     let (mut plain, mut rest) = (Vec::with_capacity(text.len()), text);
-    loop {
-        let verbatim;
-        (verbatim, rest) = rest.split_at(next_escape(rest).unwrap_or(rest.len()));
-        plain.extend_from_slice(verbatim);
-        let (character, length) = match *rest {
-            [] => return (plain.len() < text.len()).then_some(plain),
-            [b'\\', b'n', ..] => ('\n', 2),
-            [b'\\', b'r', ..] => ('\r', 2),
-            [b'\\', b't', ..] => ('\t', 2),
-            [b'\\', quoted @ (b'\\' | b'"' | b'/' | b'\''), ..] => (char::from(quoted), 2),
-            [b'\\', b'u', ..] if let Some(character) = code_point(rest, 4) => (character, 6),
-            [b'\\', b'U', ..] if let Some(character) = code_point(rest, 8) => (character, 10),
-            [b'\'', b'\'', ..] => ('\'', 2),
-            [b'$', b'$', b'{', ..] => ('$', 2),
-            [b'%', b'%', b'{', ..] => ('%', 2),
-            [byte, ..] => {
-                plain.push(byte);
-                rest = &rest[1..];
-                continue;
-            }
+    while let Some(at) = memchr::memchr(b'\\', rest) {
+        plain.extend_from_slice(&rest[..at]);
+        let escape = &rest[at..];
+        let (character, length) = match escape.get(1) {
+            Some(b'n') => ('\n', 2),
+            Some(b'r') => ('\r', 2),
+            Some(b't') => ('\t', 2),
+            Some(&quoted @ (b'\\' | b'"' | b'/' | b'\'')) => (char::from(quoted), 2),
+            Some(b'u') if let Some(character) = code_point(escape, 4) => (character, 6),
+            Some(b'U') if let Some(character) = code_point(escape, 8) => (character, 10),
+            _ => ('\\', 1),
         };
         plain.extend(character.encode_utf8(&mut [0; 4]).bytes());
-        rest = &rest[length..];
+        rest = &escape[length..];
     }
+    plain.extend_from_slice(rest);
+    (plain.len() < text.len()).then_some(plain)
 }
 
 fn code_point(escape: &[u8], digits: usize) -> Option<char> {
