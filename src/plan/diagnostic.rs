@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Address;
 
-/// One error. Its detail and its source snippet are not read: both may quote secrets, and a
+/// One error. Its detail and its source snippet are kept private: both may quote secrets, and a
 /// stream has no marks to find them by.
 #[derive(Debug, Deserialize)]
 pub struct Diagnostic {
@@ -17,6 +17,8 @@ pub struct Diagnostic {
     pub address: Option<Address>,
     /// Where in the source.
     pub range: Option<SourceRange>,
+    #[serde(default)]
+    detail: String,
     snippet: Option<Snippet>,
 }
 
@@ -43,6 +45,11 @@ struct Snippet {
 }
 
 impl Diagnostic {
+    /// Whether the error is that a value is unknown. A null or negative count has the same summary.
+    pub fn blames_unknown_value(&self) -> bool {
+        self.detail.contains("until apply") || self.detail.contains("only after apply")
+    }
+
     /// The header of the enclosing block, such as `resource "aws_instance" "web"`.
     pub fn block_header(&self) -> Option<&str> {
         self.snippet.as_ref()?.context.as_deref()
