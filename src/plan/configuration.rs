@@ -25,6 +25,7 @@ pub struct Configuration<'a> {
 #[allow(missing_docs)]
 pub struct ProviderConfig<'a> {
     pub name: String,
+    pub full_name: Option<String>,
     pub alias: Option<String>,
     pub module_address: Option<String>,
     #[serde(borrow)]
@@ -107,5 +108,112 @@ pub struct Output<'a> {
 pub struct Variable<'a> {
     #[serde(borrow)]
     pub default: Option<Json<'a>>,
+    /// Only OpenTofu writes it, from 1.11 on.
+    #[serde(borrow, rename = "type")]
+    pub constraint: Option<Json<'a>>,
     pub sensitive: bool,
+}
+
+/// A module of the configuration, by its place in a [`ModuleTree`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ModuleId(usize);
+
+impl ModuleId {
+    pub const ROOT: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+/// Every module, once for each chain of calls that leads to it, each before those that it calls.
+pub(crate) struct ModuleTree<'a>(Vec<ModuleNode<'a>>);
+
+pub(crate) struct ModuleNode<'a> {
+    pub parent: Option<ModuleId>,
+    /// The label of its call; empty for the root.
+    pub name: &'a str,
+    pub call: Option<&'a ModuleCall<'a>>,
+    pub module: &'a Module<'a>,
+    /// In the order of their names.
+    pub children: Vec<ModuleId>,
+}
+
+impl<'a> Configuration<'a> {
+    pub(crate) fn tree(&'a self) -> ModuleTree<'a> {
+        let mut tree = ModuleTree(Vec::new());
+        tree.add(None, "", None, &self.root_module);
+        tree
+    }
+
+    /// The only sign is the registry in providers' names, and a plan may have none.
+    pub fn made_by_opentofu(&self) -> Option<bool> {
+        let names = self
+            .provider_config
+            .values()
+            .filter_map(|provider| provider.full_name.as_deref());
+        let uses = |registry| names.clone().any(|name| name.starts_with(registry));
+        if uses("registry.opentofu.org/") {
+            Some(true)
+        } else {
+            uses("registry.terraform.io/").then_some(false)
+        }
+    }
+}
+
+impl<'a> ModuleTree<'a> {
+    fn add(
+        &mut self,
+        parent: Option<ModuleId>,
+        name: &'a str,
+        call: Option<&'a ModuleCall<'a>>,
+        module: &'a Module<'a>,
+    ) -> ModuleId {
+        let id = ModuleId(self.0.len());
+        self.0.push(ModuleNode {
+            parent,
+            name,
+            call,
+            module,
+            children: Vec::new(),
+        });
+        let calls = module.module_calls.iter();
+        self.0[id.0].children = calls
+            .map(|(name, call)| self.add(Some(id), name, Some(call), &call.module))
+            .collect();
+        id
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ModuleId> + use<> {
+        (0..self.0.len()).map(ModuleId)
+    }
+
+    pub fn child(&self, id: ModuleId, name: &str) -> Option<ModuleId> {
+        let children = &self[id].children;
+        children
+            .get(
+                children
+                    .binary_search_by_key(&name, |child| self[*child].name)
+                    .ok()?,
+            )
+            .copied()
+    }
+
+    /// The module, its caller, and so on to the root.
+    pub fn ancestry(&self, id: ModuleId) -> impl Iterator<Item = ModuleId> + Clone {
+        std::iter::successors(Some(id), |id| self[*id].parent)
+    }
+
+    /// Whether `inner` is `outer` or is called by it, directly or not.
+    pub fn contains(&self, outer: ModuleId, inner: ModuleId) -> bool {
+        self.ancestry(inner).any(|id| id == outer)
+    }
+}
+
+impl<'a> std::ops::Index<ModuleId> for ModuleTree<'a> {
+    type Output = ModuleNode<'a>;
+
+    fn index(&self, id: ModuleId) -> &Self::Output {
+        &self.0[id.0]
+    }
 }

@@ -1,0 +1,247 @@
+//! Finding an argument in a block, and whether it is set.
+
+use super::block::Declared;
+use super::eval::{Evaluator, Scope, Timing};
+use super::{Answer, Block, Graph};
+use crate::json::{Json, Kind};
+use crate::plan::{Action, ResourceChange, Value, segments};
+use crate::source::{Body, Content, Dynamic, Expr, Subject};
+
+/// How many instances of a block are looked at for what all of them are likely to share.
+pub(super) const SAMPLE: usize = 8;
+
+/// How an argument is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Written {
+    /// Not at all, or as `null`.
+    No,
+    /// It may be in a `dynamic` block, or inside a value that an expression makes.
+    CannotTell,
+    /// As an expression, which may still come out null.
+    Expression,
+    /// As a literal, or as a nested block.
+    Literal,
+}
+
+/// An entry on the way to a path.
+pub(super) struct Found<'b, 'p> {
+    pub content: &'b Content,
+    /// What is left of the path, to be looked for inside a value.
+    pub rest: &'p [&'p str],
+    /// The `dynamic` blocks around it, outermost first.
+    pub within: Vec<&'b Dynamic>,
+}
+
+pub(super) fn names(path: &str) -> Vec<&str> {
+    segments(path)
+        .map(|part| part.name)
+        .filter(|name| name.parse::<usize>().is_err())
+        .collect()
+}
+
+pub(super) fn find<'b, 'p>(body: &'b Body, path: &'p [&'p str]) -> Vec<Found<'b, 'p>> {
+    let Some((name, rest)) = path.split_first() else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for content in body.named(name).map(|entry| &entry.content) {
+        match content.body() {
+            Some(inner) if !rest.is_empty() => {
+                found.extend(find(inner, rest).into_iter().map(|mut deeper| {
+                    if let Content::Dynamic(dynamic) = content {
+                        deeper.within.insert(0, dynamic);
+                    }
+                    deeper
+                }))
+            }
+            _ => found.push(Found {
+                content,
+                rest,
+                within: Vec::new(),
+            }),
+        }
+    }
+    found
+}
+
+/// Whether `planned` has more blocks called `name` than `body` lists, there or deeper. The plan omits
+/// `dynamic` blocks, so this is their only trace; blocks that a provider fills in look the same.
+pub(super) fn has_unlisted_blocks(body: &Body, name: &str, planned: Value) -> bool {
+    let items = planned.items();
+    let listed: Option<Vec<&Body>> = body.named(name).map(|entry| entry.content.body()).collect();
+    let Some(listed) =
+        listed.filter(|_| items.iter().any(|item| item.kind() == Some(Kind::Object)))
+    else {
+        return false;
+    };
+    // Blocks of a set are not planned in the order written.
+    let deeper = |item: &Value| {
+        let unlisted = |(name, value): &(_, Value)| {
+            listed
+                .iter()
+                .take(SAMPLE)
+                .all(|body| has_unlisted_blocks(body, AsRef::<str>::as_ref(name), *value))
+        };
+        item.entries().iter().any(unlisted)
+    };
+    items.len() > listed.len() || items.iter().any(deeper)
+}
+
+fn literal_at(expr: &Expr, path: &[&str]) -> Written {
+    match (expr, path.split_first()) {
+        (Expr::Null, _) => Written::No,
+        (
+            Expr::Bool(_) | Expr::Number(_) | Expr::Text(_) | Expr::List(_) | Expr::Object(_),
+            None,
+        ) => Written::Literal,
+        (_, None) => Written::Expression,
+        (Expr::List(items), Some(_)) => items
+            .iter()
+            .map(|item| literal_at(item, path))
+            .max()
+            .unwrap_or(Written::No),
+        (Expr::Object(pairs), Some((name, rest))) => {
+            let of_pair = |(key, value): &(Expr, Expr)| match key.as_text() {
+                Some(key) if key == *name => literal_at(value, rest),
+                Some(_) => Written::No,
+                None => Written::CannotTell,
+            };
+            pairs.iter().map(of_pair).max().unwrap_or(Written::No)
+        }
+        (_, Some(_)) => Written::CannotTell,
+    }
+}
+
+impl Found<'_, '_> {
+    fn written(&self) -> Written {
+        let written = match self.content {
+            Content::Value(expr) => literal_at(expr, self.rest),
+            Content::Block(_) => Written::Literal,
+            Content::Dynamic(_) => Written::CannotTell,
+        };
+        if self.within.is_empty() {
+            written
+        } else {
+            written.min(Written::CannotTell)
+        }
+    }
+}
+
+impl<'g> Block<'g> {
+    /// How the argument or nested block at `path` is written. [`Graph::is_set`] knows more, for one instance.
+    pub fn written(self, path: &str) -> Written {
+        let path = names(path);
+        match find(self.body(), &path).iter().map(Found::written).max() {
+            None | Some(Written::No) if self.may_hide(&path) => Written::CannotTell,
+            written => written.unwrap_or(Written::No),
+        }
+    }
+
+    /// The one variable or local that an argument refers to, such as `local.vpc_id`, if it refers to nothing else.
+    /// Within a module instance, equal answers most likely mean equal values. This reads no source.
+    pub fn sole_reference(self, path: &str) -> Option<String> {
+        let path = names(path);
+        let [
+            Found {
+                content: Content::Value(expr),
+                rest: [],
+                ..
+            },
+        ] = find(self.planned(), &path)[..]
+        else {
+            return None;
+        };
+        match expr.references()[..] {
+            [only]
+                if matches!(only.subject, Subject::Variable(_) | Subject::Local(_))
+                    && only.steps.is_empty() =>
+            {
+                Some(only.subject.to_string())
+            }
+            _ => None,
+        }
+    }
+
+    /// The constant that the plan records for a top-level argument. It has no marks: compare it, never print it.
+    pub fn constant(self, name: &str) -> Option<Json<'g>> {
+        let Declared::Resource(resource) = self.node().declared else {
+            return None;
+        };
+        resource.expressions?.get(name)?.get("constant_value")
+    }
+
+    /// Whether a `dynamic` block that only the source would show may hold `path`.
+    pub(super) fn may_hide(self, path: &[&str]) -> bool {
+        let unlisted = || {
+            let (changed, kept): (Vec<_>, Vec<_>) = self.instances().partition(|instance| {
+                instance
+                    .change()
+                    .is_some_and(|change| change.action() != Action::NoOp)
+            });
+            let attributes = changed
+                .iter()
+                .chain(&kept)
+                .take(SAMPLE)
+                .flat_map(|instance| instance.values().entries());
+            let hidden = attributes
+                .filter(|(name, value)| has_unlisted_blocks(self.planned(), name, *value));
+            hidden.map(|(name, _)| name.into_owned()).collect()
+        };
+        let name = path
+            .first()
+            .filter(|name| !self.has_source() && self.planned().value(name).is_none());
+        name.is_some_and(|name| {
+            self.node()
+                .unlisted_blocks
+                .get_or_init(unlisted)
+                .iter()
+                .any(|own| own == name)
+        })
+    }
+}
+
+impl Graph<'_> {
+    /// Whether the configuration gives this instance a value other than null at `path`. Variables and,
+    /// with source, locals and conditions are followed: `region = var.region` is not set if that is null.
+    pub fn is_set(&self, change: &ResourceChange, path: &str) -> Answer {
+        let Some(block) = self.block(&change.address) else {
+            return Answer::CannotTell;
+        };
+        let path = names(path);
+        let found = find(block.body(), &path);
+        let hidden = |name: &&str| {
+            !block.has_source()
+                && has_unlisted_blocks(block.planned(), name, change.after().get(name))
+        };
+        let otherwise = || {
+            if path.first().is_some_and(hidden) {
+                Answer::CannotTell
+            } else {
+                Answer::No
+            }
+        };
+        match found
+            .iter()
+            .map(Found::written)
+            .max()
+            .unwrap_or(Written::No)
+        {
+            Written::Literal => Answer::Yes,
+            Written::No => otherwise(),
+            Written::Expression | Written::CannotTell => {
+                let evaluator = Evaluator::new(self, Timing::Now);
+                let Some(scope) = Scope::of_instance(block, &change.address) else {
+                    return Answer::CannotTell;
+                };
+                let values = found
+                    .iter()
+                    .flat_map(|found| evaluator.argument(found, &scope));
+                let answers: Vec<Answer> = values.map(|value| evaluator.is_set(&value)).collect();
+                [Answer::Yes, Answer::CannotTell]
+                    .into_iter()
+                    .find(|answer| answers.contains(answer))
+                    .unwrap_or_else(otherwise)
+            }
+        }
+    }
+}

@@ -1,0 +1,348 @@
+//! A block of the configuration, and what is written on it.
+
+use std::sync::OnceLock;
+
+use super::instances::Slot;
+use super::{Answer, Graph};
+use crate::plan::configuration::{ModuleId, Output, Resource};
+use crate::plan::{Address, Mode, segments};
+use crate::source::{Access, Body, Expr, Reference, Subject};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct BlockId(pub usize);
+
+#[derive(Clone, Copy)]
+pub(super) enum Declared<'a> {
+    Resource(&'a Resource<'a>),
+    Output(&'a str, &'a Output<'a>),
+    /// The call of this module.
+    Call(ModuleId),
+}
+
+pub(super) struct BlockNode<'a> {
+    module: ModuleId,
+    pub declared: Declared<'a>,
+    planned: OnceLock<Body>,
+    pub slots: OnceLock<Vec<Slot>>,
+    pub unlisted_blocks: OnceLock<Vec<String>>,
+}
+
+impl<'a> BlockNode<'a> {
+    pub fn new(module: ModuleId, declared: Declared<'a>) -> Self {
+        Self {
+            module,
+            declared,
+            planned: OnceLock::new(),
+            slots: OnceLock::new(),
+            unlisted_blocks: OnceLock::new(),
+        }
+    }
+}
+
+/// A `resource`, `data`, `module` or `output` block, standing for all its instances. It is cheap to copy,
+/// compare, hash and sort, and prints as its address.
+#[derive(Clone, Copy)]
+pub struct Block<'g> {
+    pub(super) graph: &'g Graph<'g>,
+    pub(super) id: BlockId,
+}
+
+/// The keyword of a block.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum BlockKind {
+    Resource,
+    /// Also an `ephemeral` block, where the plan lists those.
+    Data,
+    Module,
+    Output,
+}
+
+/// How a block makes its instances.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Repetition {
+    /// One in each instance of its module.
+    Single,
+    /// By `count`.
+    Count,
+    /// By `for_each`.
+    ForEach,
+    /// One or none, by OpenTofu's `lifecycle { enabled }`.
+    Enabled,
+    /// It has no instance, and the plan omits a `for_each` such as `toset([])`.
+    CannotTell,
+}
+
+/// One entry of a `depends_on`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ExplicitDependency<'g> {
+    /// The block that it is written on.
+    pub holder: Block<'g>,
+    /// What it names: a resource, a data source or a module call.
+    pub target: Block<'g>,
+}
+
+impl<'g> Block<'g> {
+    pub(super) fn node(self) -> &'g BlockNode<'g> {
+        &self.graph.blocks[self.id.0]
+    }
+
+    pub(super) fn module(self) -> ModuleId {
+        self.node().module
+    }
+
+    /// The module that a `module` block calls.
+    pub(super) fn called(self) -> Option<ModuleId> {
+        match self.node().declared {
+            Declared::Call(module) => Some(module),
+            _ => None,
+        }
+    }
+
+    /// Its keyword.
+    pub fn kind(self) -> BlockKind {
+        match self.node().declared {
+            Declared::Resource(resource) if resource.mode == Mode::Managed => BlockKind::Resource,
+            Declared::Resource(_) => BlockKind::Data,
+            Declared::Output(..) => BlockKind::Output,
+            Declared::Call(_) => BlockKind::Module,
+        }
+    }
+
+    /// Such as `aws_instance`; empty for an output or a module call.
+    pub fn resource_type(self) -> &'g str {
+        match self.node().declared {
+            Declared::Resource(resource) => &resource.resource_type,
+            _ => "",
+        }
+    }
+
+    /// Its last label.
+    pub fn name(self) -> &'g str {
+        match self.node().declared {
+            Declared::Resource(resource) => &resource.name,
+            Declared::Output(name, _) => name,
+            Declared::Call(module) => self.graph.tree()[module].name,
+        }
+    }
+
+    /// Its address inside its module: `aws_vpc.main`, `data.aws_ami.base`, `module.network` or `output.id`.
+    pub fn local_address(self) -> String {
+        match self.node().declared {
+            Declared::Resource(resource) => resource.address.clone(),
+            Declared::Output(name, _) => format!("output.{name}"),
+            Declared::Call(_) => format!("module.{}", self.name()),
+        }
+    }
+
+    /// Its full address, which has no instance keys.
+    pub fn address(self) -> Address {
+        Address::within(
+            self.graph.module(self.module()).address.as_str(),
+            &self.local_address(),
+        )
+    }
+
+    /// The module calls around it, innermost first.
+    pub fn enclosing_calls(self) -> impl Iterator<Item = Block<'g>> {
+        self.graph
+            .tree()
+            .ancestry(self.module())
+            .filter_map(|module| self.graph.call_of(module))
+    }
+
+    /// The blocks of its module, itself included.
+    pub fn siblings(self) -> impl Iterator<Item = Block<'g>> {
+        self.graph.blocks_in(self.module())
+    }
+
+    /// Whether this is a module call with `inner` somewhere inside it.
+    pub fn encloses(self, inner: Block<'g>) -> bool {
+        self.called()
+            .is_some_and(|module| self.graph.tree().contains(module, inner.module()))
+    }
+
+    /// Whether the source of its module is at hand. Asking reads that module.
+    pub fn has_source(self) -> bool {
+        self.source().is_some()
+    }
+
+    pub(super) fn source(self) -> Option<&'g Body> {
+        let module = self.graph.source.module(self.module())?;
+        match self.node().declared {
+            Declared::Resource(resource) => module.resources.get(&resource.address),
+            Declared::Output(name, _) => module.outputs.get(name),
+            Declared::Call(_) => module.calls.get(self.name()),
+        }
+    }
+
+    /// What the plan shows of it.
+    pub(super) fn planned(self) -> &'g Body {
+        self.node()
+            .planned
+            .get_or_init(|| match self.node().declared {
+                Declared::Resource(resource) => Body::of_resource(resource),
+                Declared::Output(_, output) => Body::of_output(output),
+                Declared::Call(module) => self.graph.tree()[module]
+                    .call
+                    .map(Body::of_call)
+                    .unwrap_or_default(),
+            })
+    }
+
+    pub(super) fn body(self) -> &'g Body {
+        self.source().unwrap_or_else(|| self.planned())
+    }
+
+    /// Whether the plan shows a `count` or a `for_each`. This reads neither source nor arguments.
+    pub fn shows_repetition(self) -> Option<Repetition> {
+        let (count, for_each) = match self.node().declared {
+            Declared::Resource(resource) => {
+                (resource.count_expression, resource.for_each_expression)
+            }
+            Declared::Call(module) => self.graph.tree()[module]
+                .call
+                .map(|call| (call.count_expression, call.for_each_expression))?,
+            Declared::Output(..) => return None,
+        };
+        count
+            .map(|_| Repetition::Count)
+            .or(for_each.map(|_| Repetition::ForEach))
+    }
+
+    /// Whether it has `count` or `for_each` itself, whatever the calls around it have.
+    pub fn repetition(self) -> Repetition {
+        if self.kind() == BlockKind::Output {
+            return Repetition::Single;
+        }
+        self.shows_repetition()
+            .unwrap_or_else(|| match self.source() {
+                Some(body) if body.value("count").is_some() => Repetition::Count,
+                Some(body) if body.value("for_each").is_some() => Repetition::ForEach,
+                Some(_) if self.lifecycle("enabled").is_some() => Repetition::Enabled,
+                Some(_) => Repetition::Single,
+                None => self.repetition_of_instances(),
+            })
+    }
+
+    /// Whether both stand in one module and have the same `count` or `for_each` expression. Without source,
+    /// equal references give `CannotTell`: `x` and `!x` look the same in the plan.
+    pub fn repeats_like(self, other: Block<'g>) -> Answer {
+        let expression = |block: Self| ["count", "for_each"].map(|name| block.body().value(name));
+        match expression(self) {
+            own if self.module() != other.module() || own != expression(other) => Answer::No,
+            [None, None] => Answer::No,
+            [Some(Expr::Opaque(_)), _] | [_, Some(Expr::Opaque(_))] => Answer::CannotTell,
+            _ => Answer::Yes,
+        }
+    }
+
+    /// The entries of its own `depends_on`, then of those of the calls around it, innermost first.
+    pub fn explicit_dependencies(self) -> Vec<ExplicitDependency<'g>> {
+        let of = |holder: Block<'g>| {
+            let references = holder
+                .planned()
+                .value("depends_on")
+                .map(Expr::references)
+                .unwrap_or_default();
+            let targets = references
+                .into_iter()
+                .filter_map(move |reference| holder.named_by(reference));
+            targets.map(move |target| ExplicitDependency { holder, target })
+        };
+        std::iter::once(self)
+            .chain(self.enclosing_calls())
+            .flat_map(of)
+            .collect()
+    }
+
+    /// The resource or module call beside this block that a reference starts from.
+    pub(super) fn named_by(self, reference: &Reference) -> Option<Block<'g>> {
+        match &reference.subject {
+            Subject::Resource(local) => self.graph.resource_in(self.module(), local),
+            Subject::Module(name) => self
+                .graph
+                .call_of(self.graph.tree().child(self.module(), name)?),
+            _ => None,
+        }
+    }
+
+    fn lifecycle(self, name: &str) -> Option<&'g Expr> {
+        self.source()?.block("lifecycle")?.value(name)
+    }
+
+    /// Whether `lifecycle` sets a flag such as `create_before_destroy` or `prevent_destroy`. Needs the source.
+    pub fn lifecycle_flag(self, name: &str) -> Answer {
+        match self.lifecycle(name) {
+            Some(Expr::Bool(set)) => (*set).into(),
+            None if self.has_source() => Answer::No,
+            _ => Answer::CannotTell,
+        }
+    }
+
+    /// Whether `ignore_changes` covers the argument at `path`, itself or as part of something. Needs the source.
+    pub fn ignores_changes(self, path: &str) -> Answer {
+        let covers = |entry: &Expr| {
+            let (root, steps) = match entry {
+                Expr::Access(root, steps) => (&**root, steps.as_slice()),
+                other => (other, &[][..]),
+            };
+            let (Expr::Name(root) | Expr::Text(root)) = root else {
+                return false;
+            };
+            let keys = steps.iter().filter_map(|step| match step {
+                Access::Key(key) => key.as_text(),
+                Access::Splat(_) => None,
+            });
+            let mut wanted = segments(path).map(|part| part.name);
+            root == "*"
+                || std::iter::once(root.as_str())
+                    .chain(keys)
+                    .all(|name| wanted.next() == Some(name))
+        };
+        match self.lifecycle("ignore_changes") {
+            Some(Expr::Name(keyword)) => (keyword == "all").into(),
+            Some(entries) => entries.elements().iter().any(covers).into(),
+            None if self.has_source() => Answer::No,
+            None => Answer::CannotTell,
+        }
+    }
+}
+
+impl PartialEq for Block<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Block<'_> {}
+
+impl PartialOrd for Block<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Block<'_> {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.id.cmp(&other.id)
+    }
+}
+
+impl std::hash::Hash for Block<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+impl std::fmt::Display for Block<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.address().fmt(f)
+    }
+}
+
+impl std::fmt::Debug for Block<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
+}

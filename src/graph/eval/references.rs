@@ -1,0 +1,370 @@
+//! The values of references, and steps into values.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::value::{Reading, Refinement};
+use super::{Evaluator, Mix, Place, Scope, Shape, Value};
+use crate::graph::instances::Key;
+use crate::graph::{Block, BlockKind, Repetition};
+use crate::source::{Expr, Reference, Step, Subject};
+
+impl<'g> Evaluator<'g> {
+    pub(in crate::graph) fn reference(&self, reference: &'g Reference, scope: &Scope<'g>) -> Value {
+        let (graph, place) = (self.graph, &scope.place);
+        let value = match (&reference.subject, &scope.instance) {
+            (Subject::Variable(name), _) => self.variable(name, place),
+            (Subject::Local(name), _) => graph
+                .local_in(place.module, name)
+                .map(|(_, expr)| self.shared(expr, &Scope::at(place))),
+            (Subject::Resource(local), _) => graph
+                .resource_in(place.module, local)
+                .map(|block| self.resource(block, place)),
+            (Subject::Module(name), _) => {
+                return self
+                    .module(name, &reference.steps, place)
+                    .unwrap_or_else(Value::gap);
+            }
+            (Subject::EachKey | Subject::CountIndex, Some((_, key))) => Some(Value::of_key(key)),
+            (Subject::EachValue, Some((block, key))) => Some(self.each_value(*block, key, place)),
+            (Subject::Environment(_), _) => Some(Value::unsure(Mix::All, Vec::new())),
+            _ => None,
+        };
+        self.steps(value.unwrap_or_else(Value::gap), &reference.steps)
+    }
+
+    /// An expression of which the plan shows only the references. Where one of them is the instance's own key
+    /// and another a collection with the same keys, it is taken to be `collection[key]`.
+    pub(super) fn planned_expression(
+        &self,
+        references: &'g [Reference],
+        scope: &Scope<'g>,
+    ) -> Value {
+        let is_key = |reference: &Reference| match reference.subject {
+            Subject::CountIndex | Subject::EachKey => true,
+            Subject::EachValue => reference.steps.is_empty(),
+            _ => false,
+        };
+        let own = scope
+            .instance
+            .as_ref()
+            .filter(|_| references.iter().any(is_key));
+        let part = |reference: &'g Reference| {
+            let value = self.reference(reference, scope);
+            let counterpart = own.filter(|_| !is_key(reference)).and_then(|(block, key)| {
+                let siblings = match block.called() {
+                    Some(_) => self
+                        .graph
+                        .module_keys(&scope.place.call_address(block.name()))
+                        .len(),
+                    None => block.instances_in(&scope.place.address).len(),
+                };
+                counterpart(&value, key, siblings)
+            });
+            counterpart.unwrap_or(value)
+        };
+        Value::unsure(Mix::Planned, references.iter().map(part).collect())
+    }
+
+    fn variable(&self, name: &str, place: &Rc<Place>) -> Option<Value> {
+        let declared = self.graph.tree()[place.module].module.variables.get(name);
+        let compute = || {
+            let scope = Scope::at(place);
+            let given = match self.graph.call_of(place.module).zip(place.caller.as_ref()) {
+                Some((call, caller)) => {
+                    let scope = Scope::at(caller).keyed(call, place.key.clone());
+                    call.body()
+                        .value(name)
+                        .map(|argument| self.evaluate(argument, &scope))
+                }
+                None => self
+                    .graph
+                    .plan
+                    .variables
+                    .get(name)
+                    .and_then(|variable| variable.value)
+                    .map(constant),
+            };
+            // The plan's own record of a default is never stale.
+            let default = || {
+                declared
+                    .and_then(|variable| variable.default)
+                    .map_or(Value::Null, constant)
+            };
+            let written = self.graph.variable_in(place.module, name);
+            let refuses_null =
+                written.is_some_and(|body| body.value("nullable") == Some(&Expr::Bool(false)));
+            let value = given
+                .filter(|value| !(refuses_null && matches!(value, Value::Null)))
+                .unwrap_or_else(default);
+            match written.and_then(|body| body.value("type")) {
+                Some(constraint) => self.convert(value, constraint, &scope),
+                None => value,
+            }
+        };
+        Some(declared.map_or_else(compute, |declared| {
+            self.once(&place.address, declared, compute)
+        }))
+    }
+
+    fn resource(&self, block: Block<'g>, place: &Rc<Place>) -> Value {
+        self.once(&place.address, block.node(), || {
+            let instances = block.instances_in(&place.address);
+            let values: Vec<_> = instances
+                .map(|instance| {
+                    (
+                        instance.key().clone(),
+                        Value::Attribute(instance.id(), Arc::new([])),
+                    )
+                })
+                .collect();
+            // A block whose own `count` failed has no instances either.
+            if values.is_empty()
+                && self.graph.plan.errored == Some(true)
+                && self.keys(block, place).is_none_or(|keys| !keys.is_empty())
+            {
+                return Value::gap();
+            }
+            by_key(values, block)
+        })
+    }
+
+    /// The instance keys that the source gives a block, if they can be worked out.
+    pub(in crate::graph) fn keys(&self, block: Block<'g>, place: &Rc<Place>) -> Option<Vec<Key>> {
+        let forced = |name| Some(self.force(&self.repetition(block, name, place)?));
+        match block.repetition() {
+            Repetition::Single => Some(vec![Key::None]),
+            Repetition::Count => Some(
+                (0..forced("count")?
+                    .to_index()
+                    .filter(|count| self.burn(*count))?)
+                    .map(Key::Index)
+                    .collect(),
+            ),
+            Repetition::ForEach => {
+                let collection = forced("for_each")?;
+                collection
+                    .as_collection()?
+                    .pairs()
+                    .map(|(key, _)| self.force(&key).to_text().map(Key::Name))
+                    .collect()
+            }
+            Repetition::Enabled | Repetition::CannotTell => None,
+        }
+    }
+
+    /// The value of a block's `count` or `for_each`.
+    pub(in crate::graph) fn repetition(
+        &self,
+        block: Block<'g>,
+        name: &str,
+        place: &Rc<Place>,
+    ) -> Option<Value> {
+        Some(self.shared(block.body().value(name)?, &Scope::at(place)))
+    }
+
+    fn each_value(&self, block: Block<'g>, key: &Key, place: &Rc<Place>) -> Value {
+        let key_value = Value::of_key(key);
+        // The plan omits only a `for_each` that refers to nothing.
+        let Some(collection) = self.repetition(block, "for_each", place) else {
+            return Value::unsure(Mix::All, Vec::new());
+        };
+        match (self.force(&collection).as_sequence(), key) {
+            (Some(items), Key::Name(name)) if self.burn(items.len()) => {
+                let mut traced = items.iter().filter(|item| !matches!(item, Value::Text(_)));
+                traced
+                    .find(|item| self.force(item).to_text().as_ref() == Some(name))
+                    .cloned()
+                    .unwrap_or(key_value)
+            }
+            _ => self.index(&collection, &key_value),
+        }
+    }
+
+    fn module(&self, name: &str, steps: &[Step], place: &Rc<Place>) -> Option<Value> {
+        let graph = self.graph;
+        let module = graph.tree().child(place.module, name)?;
+        let call = graph.call_of(module)?;
+        let output = |output: Block<'g>, key: &Key| {
+            let scope = Scope::at(&place.child(graph, module, key.clone()));
+            output
+                .body()
+                .value("value")
+                .map_or_else(Value::gap, |value| self.shared(value, &scope))
+        };
+        // One output is far less work than all of them.
+        let exists = |key: &Key| graph.module_keys(&place.call_address(name)).contains(key);
+        let named = match steps {
+            [Step::Attribute(name), rest @ ..] if call.shows_repetition().is_none() => {
+                Some((Key::None, name, rest))
+            }
+            [Step::Index(index), Step::Attribute(name), rest @ ..] => {
+                Some((Key::Index(*index), name, rest)).filter(|named| exists(&named.0))
+            }
+            [Step::Key(key), Step::Attribute(name), rest @ ..] => {
+                Some((Key::Name(key.as_str().into()), name, rest)).filter(|named| exists(&named.0))
+            }
+            _ => None,
+        };
+        if let Some((key, name, rest)) = named
+            && let Some(block) = graph.output_in(module, name)
+        {
+            return Some(self.steps(output(block, &key), rest));
+        }
+        let whole = self.once(&place.address, call.node(), || {
+            let seen = || {
+                graph
+                    .module_keys(&place.call_address(name))
+                    .iter()
+                    .cloned()
+                    .collect()
+            };
+            let outputs = || {
+                graph
+                    .blocks_in(module)
+                    .filter(|block| block.kind() == BlockKind::Output)
+            };
+            let instance = |key: Key| {
+                let values =
+                    Value::map(outputs().map(|block| (block.name().into(), output(block, &key))));
+                (key, values)
+            };
+            match self
+                .keys(call, place)
+                .or_else(|| Some(seen()).filter(|keys: &Vec<Key>| !keys.is_empty()))
+            {
+                Some(keys) => by_key(keys.into_iter().map(instance).collect(), call),
+                None => Value::gap(),
+            }
+        });
+        Some(self.steps(whole, steps))
+    }
+
+    pub(super) fn steps(&self, value: Value, steps: &[Step]) -> Value {
+        steps
+            .iter()
+            .fold(value, |value, step| self.step(&value, step))
+    }
+
+    pub(super) fn index(&self, value: &Value, key: &Value) -> Value {
+        match self.force(key) {
+            Value::Text(name) => self.step(value, &Step::Key(name.to_string())),
+            ref number if let Some(index) = number.to_index() => {
+                self.step(value, &Step::Index(index))
+            }
+            other => self.nullable(self.undecided(
+                &[other, self.force(value)],
+                Mix::Some,
+                vec![value.clone()],
+            )),
+        }
+    }
+
+    pub(super) fn step(&self, value: &Value, step: &Step) -> Value {
+        match value {
+            Value::Attribute(instance, steps) if steps.len() < MAX_STEPS => {
+                Value::Attribute(*instance, steps.iter().chain([step]).cloned().collect())
+            }
+            Value::Attribute(..) => Value::gap(),
+            Value::Collection(collection) => {
+                let found = match (collection.shape, step) {
+                    (Shape::Map, Step::Index(index)) => collection.get(&index.to_string()),
+                    (Shape::Map, Step::Attribute(name) | Step::Key(name)) => collection.get(name),
+                    (Shape::List, Step::Index(index)) => collection.items.get(*index),
+                    (Shape::List, Step::Key(key)) => key
+                        .parse()
+                        .ok()
+                        .and_then(|index: usize| collection.items.get(index)),
+                    _ => None,
+                };
+                found.cloned().unwrap_or(Value::Error)
+            }
+            Value::Derived(derived) => match (&derived.reading, derived.mix, &derived.parts[..]) {
+                (Reading::Known(known), ..) => self.step(known, step),
+                (Reading::Late(late), ..) => {
+                    self.late_value(late, Refinement::Nothing, Mix::Some, vec![value.clone()])
+                }
+                // A lone reference is most likely passed on as it is; a splat has lost its attribute.
+                (_, Mix::Planned, [only]) if let Some(inner) = self.likely_step(only, step) => {
+                    Value::unsure(Mix::Planned, vec![inner])
+                }
+                _ => Value::unsure(Mix::Some, vec![value.clone()]),
+            },
+            _ => Value::Error,
+        }
+    }
+
+    fn likely_step(&self, value: &Value, step: &Step) -> Option<Value> {
+        let inner = self.step(value, step);
+        let fits = match (&inner, value) {
+            (_, Value::Attribute(..)) => !matches!(self.force(&inner), Value::Error),
+            (inner, _) => !matches!(inner, Value::Error),
+        };
+        fits.then_some(inner)
+    }
+
+    /// An element of something unknown may well be null.
+    pub(super) fn nullable(&self, value: Value) -> Value {
+        match value.late() {
+            Some(late) => self.late_value(late, Refinement::Nothing, Mix::All, vec![value.clone()]),
+            None => value,
+        }
+    }
+}
+
+const MAX_STEPS: usize = 16;
+
+fn by_key(values: Vec<(Key, Value)>, block: Block) -> Value {
+    match values.first() {
+        Some((Key::None, only)) => only.clone(),
+        Some((Key::Name(_), _)) => Value::map(
+            values
+                .into_iter()
+                .filter_map(|(key, value)| Some((Value::of_key(&key).to_text()?, value))),
+        ),
+        // `-target` can leave holes.
+        Some(_)
+            if values
+                .last()
+                .is_some_and(|(key, _)| *key == Key::Index(values.len() - 1)) =>
+        {
+            Value::list(values.into_iter().map(|pair| pair.1))
+        }
+        Some(_) => Value::unsure(Mix::Some, values.into_iter().map(|pair| pair.1).collect()),
+        None => match block.repetition() {
+            Repetition::Count => Value::list([]),
+            Repetition::ForEach | Repetition::CannotTell => Value::map([]),
+            Repetition::Enabled => Value::Null,
+            Repetition::Single => Value::gap(),
+        },
+    }
+}
+
+fn counterpart(value: &Value, key: &Key, siblings: usize) -> Option<Value> {
+    match (value, key) {
+        (Value::Collection(all), Key::Index(index))
+            if all.shape == Shape::List && all.items.len() == siblings =>
+        {
+            all.items.get(*index).cloned()
+        }
+        (Value::Collection(all), Key::Name(name)) => all.get(name).cloned(),
+        (Value::Derived(derived), _)
+            if let (Mix::Planned, [only]) = (derived.mix, &derived.parts[..]) =>
+        {
+            counterpart(only, key, siblings)
+        }
+        _ => None,
+    }
+}
+
+fn constant(json: crate::json::Json) -> Value {
+    use crate::json::Kind;
+    match json.kind() {
+        Kind::Array => Value::list(json.items().map(constant)),
+        Kind::Object => Value::map(
+            json.entries()
+                .map(|(key, value)| (key.into(), constant(value))),
+        ),
+        _ => super::attributes::scalar(json),
+    }
+}

@@ -1,0 +1,145 @@
+//! Where an expression is evaluated: in which module instance, and for which instance of a block.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Value;
+use crate::graph::instances::Key;
+use crate::graph::{Block, Graph};
+use crate::plan::Address;
+use crate::plan::configuration::ModuleId;
+
+/// Of a module that is called many times, this many instances are looked at.
+const MAX_PLACES: usize = 16;
+
+/// One instance of a module.
+pub(in crate::graph) struct Place {
+    pub module: ModuleId,
+    /// Empty for the root.
+    pub address: Arc<str>,
+    pub key: Key,
+    pub caller: Option<Rc<Place>>,
+}
+
+impl Place {
+    fn root() -> Rc<Self> {
+        Rc::new(Self {
+            module: ModuleId::ROOT,
+            address: "".into(),
+            key: Key::None,
+            caller: None,
+        })
+    }
+
+    /// The address of a call in this instance, without a key.
+    pub fn call_address(&self, name: &str) -> String {
+        let dot = if self.address.is_empty() { "" } else { "." };
+        [&self.address, dot, "module.", name].concat()
+    }
+
+    pub fn child(self: &Rc<Self>, graph: &Graph, module: ModuleId, key: Key) -> Rc<Self> {
+        let address = format!("{}{key}", self.call_address(graph.tree()[module].name)).into();
+        Rc::new(Self {
+            module,
+            address,
+            key,
+            caller: Some(Rc::clone(self)),
+        })
+    }
+}
+
+impl Graph<'_> {
+    /// The first few instances of a module. Those of a repeated call are known by the resources in them.
+    pub(in crate::graph) fn places(&self, module: ModuleId) -> Vec<Rc<Place>> {
+        let Some(call) = self.call_of(module) else {
+            return vec![Place::root()];
+        };
+        let mut places = Vec::new();
+        for caller in self.places(call.module()) {
+            let mut keys: Vec<Key> = self
+                .module_keys(&caller.call_address(call.name()))
+                .iter()
+                .take(MAX_PLACES)
+                .cloned()
+                .collect();
+            if keys.is_empty()
+                && call.shows_repetition().is_none()
+                && call.body().value("for_each").is_none()
+            {
+                keys.push(Key::None);
+            }
+            places.extend(keys.into_iter().map(|key| caller.child(self, module, key)));
+        }
+        places.truncate(MAX_PLACES);
+        places
+    }
+}
+
+/// A name that a `for` or a `dynamic` block binds.
+struct Bound<'g> {
+    name: &'g str,
+    value: Value,
+    outer: Option<Rc<Bound<'g>>>,
+}
+
+#[derive(Clone)]
+pub(in crate::graph) struct Scope<'g> {
+    pub place: Rc<Place>,
+    /// What `each` and `count` refer to.
+    pub instance: Option<(Block<'g>, Key)>,
+    bound: Option<Rc<Bound<'g>>>,
+}
+
+impl<'g> Scope<'g> {
+    pub fn at(place: &Rc<Place>) -> Self {
+        Self {
+            place: Rc::clone(place),
+            instance: None,
+            bound: None,
+        }
+    }
+
+    pub fn of_module(graph: &Graph, address: &Address) -> Option<Self> {
+        let mut place = Place::root();
+        for call in address.module_calls() {
+            place = place.child(
+                graph,
+                graph.tree().child(place.module, call.name)?,
+                Key::parse(call.key),
+            );
+        }
+        Some(Self::at(&place))
+    }
+
+    pub fn of_instance(block: Block<'g>, address: &Address) -> Option<Self> {
+        Some(Self::of_module(block.graph, address)?.keyed(block, Key::parse(address.key())))
+    }
+
+    pub fn keyed(self, block: Block<'g>, key: Key) -> Self {
+        Self {
+            instance: (key != Key::None).then_some((block, key)),
+            ..self
+        }
+    }
+
+    pub fn binding(&self, name: &'g str, value: Value) -> Self {
+        Self {
+            bound: Some(Rc::new(Bound {
+                name,
+                value,
+                outer: self.bound.clone(),
+            })),
+            ..self.clone()
+        }
+    }
+
+    pub fn bound(&self, name: &str) -> Option<&Value> {
+        let mut all = std::iter::successors(self.bound.as_deref(), |bound| bound.outer.as_deref());
+        all.find(|bound| bound.name == name)
+            .map(|bound| &bound.value)
+    }
+
+    pub fn binds_names(&self) -> bool {
+        self.bound.is_some()
+    }
+}

@@ -1,0 +1,151 @@
+//! What feeds an argument: the answer that [`trace`](super::trace) works out.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::block::BlockId;
+use super::trace::{Reading, Tracer};
+use super::{Block, Graph};
+use crate::plan::Address;
+use crate::plan::configuration::ModuleId;
+
+/// Everything that an argument is computed from. The fields of [`Inputs`] can be read on it too.
+#[derive(Debug, Clone)]
+pub struct Feeds<'g> {
+    /// The resources and data sources that it reads, nearest first. What feeds those in turn is not included.
+    pub origins: Vec<Origin<'g>>,
+    traced: Arc<Traced>,
+}
+
+/// What feeds an argument besides resources.
+#[derive(Debug, Default)]
+pub struct Inputs {
+    /// The function calls on the way. Only the source shows them.
+    pub functions: Vec<FunctionUse>,
+    /// Whether the plan has `{}` on the way: a call, on constants, of a function that it does not name.
+    pub hidden_call: bool,
+    /// The root module's variables that it reads, by name.
+    pub variables: Vec<String>,
+    /// `path.module`, `path.cwd`, `terraform.workspace` and the like.
+    pub environment: Vec<String>,
+    /// The locals that only the source would explain, such as `module.app.local.name`.
+    pub hidden_locals: Vec<Address>,
+    /// False if something may be missing: a local or a `dynamic` block without source.
+    pub complete: bool,
+}
+
+/// A function call that feeds an argument.
+#[derive(Debug, Clone)]
+pub struct FunctionUse {
+    /// Such as `timestamp` or `provider::aws::arn_parse`.
+    pub name: String,
+    /// The way from the argument to the expression that holds the call.
+    pub via: Vec<Hop>,
+    /// As [`Trail::steers`].
+    pub steers: bool,
+}
+
+/// A resource or data source that feeds an argument. The fields of [`Trail`] can be read on it too.
+#[derive(Debug, Clone)]
+pub struct Origin<'g> {
+    /// Its block.
+    pub block: Block<'g>,
+    trail: Arc<Trail>,
+}
+
+/// How an [`Origin`] is read.
+#[derive(Debug)]
+pub struct Trail {
+    /// The top-level attribute. `None` for the whole resource, and where the plan drops it: after a splat
+    /// or a computed index, and before Terraform 1.0.1.
+    pub attribute: Option<String>,
+    /// The variables, locals and outputs between the argument and the origin, in that order.
+    pub via: Vec<Hop>,
+    /// Whether it only picks among values, as a condition, an index or what a `for` runs over.
+    /// Only the source shows that; without it this is false.
+    pub steers: bool,
+    /// Whether only a part of a value on the way was read, and the origin may feed another part.
+    pub blurred: bool,
+}
+
+/// A variable, local or module output on the way to an origin. It prints as it is written: `var.x`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hop {
+    /// Where the name is used.
+    pub(super) module: ModuleId,
+    pub(super) text: String,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Traced {
+    pub origins: Vec<(BlockId, Arc<Trail>)>,
+    pub inputs: Inputs,
+}
+
+impl<'g> Block<'g> {
+    /// What feeds the argument or nested block at `path`, through variables, module outputs, `each.value`
+    /// and, with source, locals. An output's argument is `value`; `count` and `for_each` are arguments too.
+    /// The empty path stands for all arguments that the provider sees.
+    pub fn feeds(self, path: &str) -> Feeds<'g> {
+        let trace = || Arc::new(Tracer::argument(self, path, Reading::WithSource));
+        Feeds::new(
+            self.graph,
+            self.graph.traces.get((self.id, path.to_owned()), trace),
+        )
+    }
+}
+
+impl<'g> Feeds<'g> {
+    pub(super) fn new(graph: &'g Graph<'g>, traced: Arc<Traced>) -> Self {
+        let origin = |(block, trail): &(_, _)| Origin {
+            block: graph.at(*block),
+            trail: Arc::clone(trail),
+        };
+        Self {
+            origins: traced.origins.iter().map(origin).collect(),
+            traced,
+        }
+    }
+
+    /// The first call of one of these functions.
+    pub fn call_of(&self, names: &[&str]) -> Option<&FunctionUse> {
+        self.functions
+            .iter()
+            .find(|function| names.contains(&function.name.as_str()))
+    }
+}
+
+impl Origin<'_> {
+    /// The way to it, such as `var.x <- local.y <- aws_vpc.main.id`. It holds names only, and is safe to print.
+    pub fn chain(&self) -> String {
+        let attribute = self
+            .attribute
+            .as_ref()
+            .map(|name| format!(".{name}"))
+            .unwrap_or_default();
+        let hops: String = self.via.iter().map(|hop| format!("{hop} <- ")).collect();
+        format!("{hops}{}{attribute}", self.block)
+    }
+}
+
+impl Deref for Feeds<'_> {
+    type Target = Inputs;
+
+    fn deref(&self) -> &Inputs {
+        &self.traced.inputs
+    }
+}
+
+impl Deref for Origin<'_> {
+    type Target = Trail;
+
+    fn deref(&self) -> &Trail {
+        &self.trail
+    }
+}
+
+impl std::fmt::Display for Hop {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}

@@ -1,0 +1,127 @@
+//! From an address to a file, a line and a column.
+
+use std::path::{Component, Path};
+
+use super::{Body, Module, Position, Source};
+use crate::plan::configuration::ModuleId;
+use crate::plan::{Address, SourceRange, segments};
+use crate::repository;
+
+/// A place in the source.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    /// Relative to the root of the repository, or to the root module outside one, with `/` between its parts.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+}
+
+impl Source<'_> {
+    /// Where the block of `address` stands: at `attribute` (a path such as `ingress[0].cidr_blocks`) if that is
+    /// written there. A block that is gone, or is in a downloaded module, is placed at the nearest `module` call.
+    pub fn locate(&self, address: &Address, attribute: Option<&str>) -> Option<Location> {
+        if !self.is_used() {
+            return None;
+        }
+        let (mut id, mut calls) = (ModuleId::ROOT, address.module_calls().peekable());
+        while let Some(child) = calls.peek().and_then(|call| self.tree.child(id, call.name)) {
+            id = child;
+            calls.next();
+        }
+        let exists = calls.next().is_none();
+        let local = Address::new(address.local());
+        let own = || {
+            let module = self.repository_module(id).filter(|_| exists)?;
+            self.location(
+                module,
+                position(declared(module, local.without_key())?, attribute),
+            )
+        };
+        let call_attribute = attribute.filter(|_| exists && address.local().is_empty());
+        own().or_else(|| {
+            self.tree.ancestry(id).find_map(|child| {
+                let module = self.repository_module(self.tree[child].parent?)?;
+                let call = module.calls.get(self.tree[child].name)?;
+                self.location(
+                    module,
+                    position(call, call_attribute.filter(|_| child == id)),
+                )
+            })
+        })
+    }
+
+    /// Where a diagnostic points. Its file name is relative to the root module.
+    pub fn locate_range(&self, range: &SourceRange) -> Location {
+        let mut paths = self
+            .options
+            .candidates
+            .iter()
+            .map(|root| root.join(&range.filename));
+        let file = paths
+            .find_map(|path| repository::relative(&path))
+            .unwrap_or_else(|| range.filename.clone());
+        Location {
+            file,
+            line: range.start.line,
+            column: range.start.column,
+        }
+    }
+
+    fn repository_module(&self, id: ModuleId) -> Option<&Module> {
+        self.is_in_repository(id).then(|| self.module(id))?
+    }
+
+    fn location(&self, module: &Module, position: Position) -> Option<Location> {
+        let (path, line, column) = module.place(position)?;
+        Some(Location {
+            file: self.relative(path),
+            line: line.try_into().ok()?,
+            column: column.try_into().ok()?,
+        })
+    }
+
+    fn relative(&self, path: &Path) -> String {
+        let root = self.root().unwrap_or(path);
+        let base = self
+            .base
+            .get_or_init(|| repository::root(root).unwrap_or(root).to_owned());
+        let shared = path
+            .components()
+            .zip(base.components())
+            .take_while(|(a, b)| a == b)
+            .count();
+        let up = base.components().skip(shared).map(|_| Component::ParentDir);
+        repository::with_slashes(
+            &up.chain(path.components().skip(shared))
+                .collect::<std::path::PathBuf>(),
+        )
+    }
+}
+
+fn declared<'m>(module: &'m Module, local: &str) -> Option<&'m Body> {
+    match local.split_once('.')? {
+        ("output", name) => module.outputs.get(name),
+        ("var", name) => module.variables.get(name),
+        ("check", name) => module.checks.get(name),
+        _ => module.resources.get(local),
+    }
+}
+
+/// The deepest entry on the path. The plan may order repeated blocks otherwise, so the search ends at the first of them.
+fn position(mut body: &Body, attribute: Option<&str>) -> Position {
+    let mut position = body.position;
+    for part in
+        segments(attribute.unwrap_or_default()).filter(|part| part.name.parse::<usize>().is_err())
+    {
+        let mut entries = body.named(part.name);
+        let Some(entry) = entries.next() else { break };
+        position = entry.position;
+        match entry.content.body() {
+            Some(inner) if entries.next().is_none() => body = inner,
+            _ => break,
+        }
+    }
+    position
+}

@@ -1,0 +1,154 @@
+//! References such as `var.name` and `aws_subnet.app[0].id`, from the plan and from source alike.
+
+use std::fmt;
+
+/// A name in a module, with the constant steps that follow it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Reference {
+    pub subject: Subject,
+    pub steps: Vec<Step>,
+}
+
+/// What a reference starts from. Names are relative to the module that holds the reference.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Variable(String),
+    Local(String),
+    Module(String),
+    /// `aws_vpc.main`, `data.aws_ami.base` or `ephemeral.random_password.db`.
+    Resource(String),
+    EachKey,
+    EachValue,
+    CountIndex,
+    /// `path.module`, `terraform.workspace` and the like.
+    Environment(String),
+    /// `self`, in a provisioner or a postcondition.
+    Itself,
+}
+
+/// A step into a value: `.name`, `["key"]` or `[0]`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Step {
+    Attribute(String),
+    Key(String),
+    Index(usize),
+}
+
+impl Step {
+    /// The attribute name or the key, which select alike.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Attribute(name) | Self::Key(name) => Some(name),
+            Self::Index(_) => None,
+        }
+    }
+}
+
+impl Reference {
+    /// The reference that `root` and `steps` spell, if they spell one.
+    pub(super) fn new(root: &str, steps: Vec<Step>) -> Option<Self> {
+        let mut steps = steps.into_iter();
+        let mut name = || match steps.next()? {
+            Step::Attribute(name) | Step::Key(name) => Some(name),
+            Step::Index(_) => None,
+        };
+        let subject = match root {
+            "self" => Subject::Itself,
+            "var" => Subject::Variable(name()?),
+            "local" => Subject::Local(name()?),
+            "module" => Subject::Module(name()?),
+            "each" if name()? == "key" => Subject::EachKey,
+            "each" => Subject::EachValue,
+            "count" => name().map(|_| Subject::CountIndex)?,
+            "path" | "terraform" | "tofu" => Subject::Environment([root, &name()?].join(".")),
+            "data" | "ephemeral" => Subject::Resource([root, &name()?, &name()?].join(".")),
+            "resource" => Subject::Resource([name()?, name()?].join(".")),
+            _ => Subject::Resource([root, &name()?].join(".")),
+        };
+        Some(Self {
+            subject,
+            steps: steps.collect(),
+        })
+    }
+
+    /// Reads a reference as the plan prints it.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (root, mut rest) = split_name(text);
+        let mut steps = Vec::new();
+        while let Some((step, after)) = next_step(rest) {
+            steps.push(step);
+            rest = after;
+        }
+        Self::new(root, steps)
+    }
+
+    /// Whether `self` is `other` or leads up to it.
+    pub(super) fn leads_to(&self, other: &Self) -> bool {
+        let alike = |(a, b): (&Step, &Step)| a == b || (a.name().is_some() && a.name() == b.name());
+        self.subject == other.subject
+            && self.steps.len() <= other.steps.len()
+            && self.steps.iter().zip(&other.steps).all(alike)
+    }
+}
+
+fn split_name(text: &str) -> (&str, &str) {
+    text.split_at(text.find(['.', '[']).unwrap_or(text.len()))
+}
+
+fn next_step(text: &str) -> Option<(Step, &str)> {
+    if let Some(rest) = text.strip_prefix('.') {
+        let (name, rest) = split_name(rest);
+        return Some((Step::Attribute(name.to_owned()), rest));
+    }
+    let inside = text.strip_prefix('[')?;
+    if inside.starts_with('"') {
+        let mut strings = serde_json::Deserializer::from_str(inside).into_iter::<String>();
+        let key = strings.next()?.ok()?;
+        return Some((
+            Step::Key(key),
+            inside.get(strings.byte_offset()..)?.strip_prefix(']')?,
+        ));
+    }
+    let (digits, rest) = inside.split_once(']')?;
+    Some((Step::Index(digits.parse().ok()?), rest))
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Variable(name) => write!(f, "var.{name}"),
+            Self::Local(name) => write!(f, "local.{name}"),
+            Self::Module(name) => write!(f, "module.{name}"),
+            Self::Resource(text) | Self::Environment(text) => f.write_str(text),
+            Self::EachKey => f.write_str("each.key"),
+            Self::EachValue => f.write_str("each.value"),
+            Self::CountIndex => f.write_str("count.index"),
+            Self::Itself => f.write_str("self"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_may_hold_dots_brackets_and_quotes() {
+        let reference = Reference::parse(r#"data.a_b.c["x.y\"]"].list[2].id"#);
+        let steps = vec![
+            Step::Key("x.y\"]".into()),
+            Step::Attribute("list".into()),
+            Step::Index(2),
+            Step::Attribute("id".into()),
+        ];
+        let subject = Subject::Resource("data.a_b.c".into());
+        assert_eq!(reference, Some(Reference { subject, steps }));
+    }
+
+    #[test]
+    fn half_a_name_is_no_reference() {
+        for text in ["", "var", "data.a", "aws_vpc[0]"] {
+            assert_eq!(Reference::parse(text), None, "{text}");
+        }
+    }
+}
