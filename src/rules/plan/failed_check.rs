@@ -1,0 +1,44 @@
+use itertools::Itertools;
+
+use crate::plan::{Check, CheckStatus};
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+
+pub(super) const RULE: Rule = Rule {
+    id: "failed-check",
+    severity: Severity::Warning,
+    role: Role::Standalone,
+    summary: "An assertion of a `check` block fails",
+    explanation: "\
+Warns of each `check` block with an assertion that is false, and quotes its `error_message`.
+
+A failed check does not fail `plan` or `apply`. Terraform prints a warning and exits with 0, so in a pipeline nobody \
+sees it.
+
+A check that passes or is unknown until apply stays quiet. A failed precondition, postcondition or validation does fail \
+the plan, and `errored-plan` reports that.
+
+Fix what the check describes, or change the check if it no longer holds.",
+    check,
+};
+
+const SHOWN_MESSAGES: usize = 3;
+
+fn check(cx: &Context) -> Vec<Finding> {
+    // Releases that do not mark a failed plan show a failed condition only here.
+    let is_reported = |check: &&Check| check.address.kind == "check" || cx.plan.errored.is_none();
+    let has_failed = |check: &&Check| check.status == CheckStatus::Fail || check.instances.iter().any(|instance| instance.status == CheckStatus::Fail);
+    cx.plan.checks.iter().filter(is_reported).filter(has_failed).map(finding).collect()
+}
+
+fn finding(check: &Check) -> Finding {
+    let failed = || check.instances.iter().filter(|instance| instance.status == CheckStatus::Fail);
+    let message = match check.address.kind.as_str() {
+        "check" => "this check fails, which does not stop the apply",
+        _ => "a condition on this block fails",
+    };
+    let finding = Finding::new(Severity::Warning, &check.address.to_display, message)
+        .related(failed().map(|instance| &instance.address.to_display))
+        .fix("fix what the condition describes, or change it if it no longer holds");
+    let messages = failed().flat_map(|instance| &instance.problems).map(|problem| problem.message.trim());
+    messages.filter(|message| !message.is_empty()).unique().take(SHOWN_MESSAGES).fold(finding, Finding::evidence)
+}

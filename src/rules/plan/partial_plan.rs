@@ -1,0 +1,73 @@
+use foldhash::HashSet;
+use itertools::Itertools;
+
+use super::repetition::{absent_blocks, culprits};
+use crate::graph::Block;
+use crate::plan::{Address, Mode};
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+use crate::wording::some_of;
+
+pub(super) const RULE: Rule = Rule {
+    id: "partial-plan",
+    severity: Severity::Warning,
+    role: Role::Standalone,
+    summary: "The plan covers only part of the configuration",
+    explanation: "\
+Warns of a plan made with `-target` or `-exclude`, and of one that puts changes off to a later plan.
+
+Such a plan says nothing of what it leaves out, so a review of it is not a review of the configuration. The rest arrives \
+with the next full plan, often in someone else's change.
+
+Terraform 1.8 and later mark it `complete: false`. OpenTofu and older releases do not, and their JSON omits a `for_each` \
+such as `toset([])`, so a block that was left out looks like one that is switched off. For those the warning needs the \
+source, and a resource that must have an instance, or has one in the state, but is not in the plan. Destroy plans and \
+refresh-only plans are complete.
+
+Plan without `-target` and `-exclude`. If the narrow apply is deliberate, follow it with a full plan.",
+    check,
+};
+
+const SHOWN: usize = 5;
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let plan = cx.plan;
+    // `unknown-count` reports those, and the others follow from them.
+    let count_is_unknown = plan.deferred_changes.iter().any(|deferred| deferred.reason == "instance_count_unknown");
+    if plan.errored == Some(true) || plan.complete == Some(true) || count_is_unknown {
+        return Vec::new();
+    }
+    let left_out = left_out(cx);
+    if plan.complete.is_none() && (left_out.is_empty() || !culprits(cx).is_empty()) {
+        return Vec::new();
+    }
+    let cause = match () {
+        () if !plan.deferred_changes.is_empty() => "some changes are put off to a later plan",
+        () if cx.graph().may_have_failed() => "it was made with -target, or planning failed, which this release does not record",
+        () => "it was made with -target or -exclude",
+    };
+    let finding = Finding::about_plan(Severity::Warning, "this plan covers only part of the configuration")
+        .related(&left_out)
+        .cause(cause)
+        .fix("plan the whole configuration, now or right after this apply");
+    vec![if left_out.is_empty() { finding } else { finding.evidence(format!("left out: {}", some_of(&left_out, SHOWN))) }]
+}
+
+/// Blocks that a whole plan would have.
+fn left_out(cx: &Context) -> Vec<Address> {
+    let plan = cx.plan;
+    // A refresh-only plan lists nothing, and a destroy plan only what exists.
+    if plan.resource_changes.is_empty() || plan.complete.is_none() && !cx.source.is_used() {
+        return Vec::new();
+    }
+    let mut blocks = Vec::new();
+    if plan.resource_changes.iter().any(|change| change.is_managed() && change.action().survives()) {
+        let is_certain = |block: &Block| block.is_left_out();
+        let absent = if cx.source.is_used() { cx.graph().blocks().filter(is_certain).collect() } else { absent_blocks(cx) };
+        blocks.extend(absent.into_iter().map(Block::address));
+    }
+    let listed = plan.resource_changes.iter().flat_map(|change| [Some(&change.address), change.previous_address.as_ref()]);
+    let listed: HashSet<&Address> = listed.flatten().collect();
+    let unlisted = plan.prior_state.iter().filter(|object| object.mode == Mode::Managed && !listed.contains(&object.address));
+    blocks.extend(unlisted.map(|object| Address::new(object.address.block())));
+    blocks.into_iter().unique().collect()
+}

@@ -1,0 +1,62 @@
+use itertools::Itertools;
+
+use super::diagnostics;
+use super::repetition::{culprits, fix};
+use crate::plan::Address;
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+
+pub(super) const RULE: Rule = Rule {
+    id: "unknown-count",
+    severity: Severity::Error,
+    role: Role::Standalone,
+    summary: "A `count` or `for_each` depends on a value that is unknown until apply",
+    explanation: "\
+Reports the block whose `count` or `for_each` Terraform could not evaluate, with the way to the unknown value: \
+`count <- var.sink_id <- null_resource.sink.id`. It is an error in a plan marked `errored` and in a `terraform plan -json` \
+stream. It is a warning for a deferred change, and for Terraform 1.4 and 1.5, which do not mark a failed plan.
+
+Terraform must know how many instances a block has before it applies anything, and an id or an ARN of something that \
+does not exist yet cannot tell it. Planning fails, but the plan file is still written and looks small and healthy.
+
+With the source at hand the expression is evaluated, through locals too. From the plan alone, a block is named when it \
+has no instances and its expression reads something that is still to be created. On 1.4 and 1.5 something that depends \
+on the block must be missing as well. A stream does not say which module call an error is in, so the block is named as \
+in its own file.
+
+Decide `count` from a value that is written down, such as a boolean variable beside the id. Give `for_each` a map whose \
+keys are written down and whose values are the computed ones. Applying the other resource first with `-target` gets \
+past the error once, and leaves it for the next environment.",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let in_stream = cx.plan.diagnostics.iter().filter_map(|error| {
+        let argument = diagnostics::unknown_argument(error)?;
+        Some(diagnostics::finding(cx, error, message(argument)).attribute(argument).fix(fix(argument)))
+    });
+    // Each instance of a module repeats its errors.
+    let in_stream = in_stream.unique_by(|finding| (finding.address.clone(), finding.location.as_ref().map(|at| (at.file.clone(), at.line))));
+
+    let severity = if cx.plan.errored == Some(true) { Severity::Error } else { Severity::Warning };
+    let in_plan = culprits(cx).into_iter().map(|(block, unknown)| {
+        Finding::new(severity, &block.address(), message(unknown.argument))
+            .attribute(unknown.argument)
+            .evidence(unknown.chain)
+            .related([&unknown.origin.address()])
+            .cause(format!("{} has no such value until it is applied", unknown.origin))
+            .fix(fix(unknown.argument))
+    });
+    in_stream.chain(in_plan).chain(deferred(cx)).collect()
+}
+
+fn message(argument: &str) -> String {
+    format!("`{argument}` is unknown until apply, so this plan is incomplete and cannot be applied")
+}
+
+fn deferred(cx: &Context) -> impl Iterator<Item = Finding> {
+    let unknown = cx.plan.deferred_changes.iter().filter(|deferred| deferred.reason == "instance_count_unknown");
+    unknown.map(|deferred| Address::new(deferred.resource_change.address.block())).unique().map(|block| {
+        Finding::new(Severity::Warning, &block, "its instances are unknown until apply, so they are left to a later plan")
+            .fix("plan again after this apply, or decide `count` and the keys of `for_each` from values that are written down")
+    })
+}
