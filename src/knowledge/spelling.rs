@@ -1,13 +1,170 @@
-//! The `spelling` topic.
+//! Attributes where two spellings mean the same.
+//!
+//! A key is a resource type, a prefix of types that ends in `_*`, or `*`. Every row that covers a
+//! type applies to it.
 
-use super::Mention;
+use std::collections::BTreeMap;
 
-/// One resource type's facts.
-#[derive(serde::Deserialize, schemars::JsonSchema)]
-pub struct Row {}
+use schemars::JsonSchema;
+use serde::Deserialize;
+use wildmatch::WildMatch;
+
+use super::{Mention, Table};
+
+/// How the attributes of a type may be respelled. Attributes are dotted paths without indexes:
+/// `*` stands for part of a name or one map key, and `**` for any number of nested blocks.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Row {
+    /// Lists in which order means nothing.
+    pub unordered: Vec<Pattern>,
+    /// Strings in which ASCII case means nothing.
+    pub caseless: Vec<Pattern>,
+    /// Host names that are absolute with or without the final dot, in any case.
+    pub host_name: Vec<Pattern>,
+    /// DNS record data, read by the record's `type`, where names are absolute with or without the final dot.
+    pub record_data: Vec<Pattern>,
+    /// DNS record data where a name without the final dot is relative to the zone.
+    pub zone_file_data: Vec<Pattern>,
+    /// IP addresses and ranges.
+    pub ip_address: Vec<Pattern>,
+    /// Lengths of time, as `1h30m` or `PT1H30M`.
+    pub duration: Vec<Pattern>,
+    /// Kubernetes quantities, as `500m` or `1Gi`.
+    pub quantity: Vec<Pattern>,
+    /// Attributes that take an ARN, or the id or name of the same object in the resource's account and region.
+    pub arn: Vec<Pattern>,
+    /// Attributes that take a Google self link, a relative link, or a name in the resource's project.
+    pub self_link: Vec<Pattern>,
+    /// Azure resource ids and GUIDs, in which case means nothing.
+    pub azure_id: Vec<Pattern>,
+    /// Strings that are always read as YAML, so JSON is one more way to write them.
+    pub yaml: Vec<Pattern>,
+    /// Strings that may hold a document in base64.
+    pub base64: Vec<Pattern>,
+    /// ECS or Batch container definitions.
+    pub containers: Vec<Pattern>,
+    /// Settings where `true` is `1` and `false` is `0`.
+    pub switch: Vec<Pattern>,
+    /// Attributes of any type where `8080` is `"8080"`, at any depth.
+    pub untyped: Vec<Pattern>,
+    /// Names, secrets and prose: never read as a JSON, YAML or PEM document.
+    pub verbatim: Vec<Pattern>,
+    /// Attributes where null and an empty value mean different things.
+    pub null_differs: Vec<Pattern>,
+    /// Nested objects and blocks that only the provider fills in.
+    pub computed: Vec<Pattern>,
+    /// The attribute that names the file whose content the resource holds.
+    pub file_name: Option<String>,
+    /// Each map of tags or labels, and the attribute beside it that holds the effective set.
+    pub merged: BTreeMap<String, String>,
+    /// Each path of a local file to upload, and the attributes that take a hash of its content.
+    pub upload: BTreeMap<String, Vec<String>>,
+    /// Each list of ids, and the attribute under which the provider reads them back.
+    pub read_back: BTreeMap<String, String>,
+    /// Settings that the API does not hold, and their defaults.
+    pub client_defaults: BTreeMap<String, serde_json::Value>,
+    /// For a generated local file, the attributes that can hold its content.
+    pub generated: Vec<String>,
+}
+
+/// A dotted attribute path that may hold `*` and `**`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(from = "String")]
+#[schemars(with = "String", inline)]
+pub struct Pattern {
+    text: String,
+    /// `None` is `**`.
+    parts: Vec<Option<WildMatch>>,
+}
+
+/// One name on the way to a value.
+#[derive(Clone, Copy)]
+pub struct Name<'a> {
+    /// An attribute's name or a map's key.
+    pub text: &'a str,
+    /// Whether the user may have chosen it, as with a tag called `timeout`.
+    pub may_be_key: bool,
+}
+
+impl From<String> for Pattern {
+    fn from(text: String) -> Self {
+        let part = |part| (part != "**").then(|| WildMatch::new(part));
+        let parts = text.split('.').map(part).collect();
+        Self { text, parts }
+    }
+}
+
+impl Pattern {
+    /// Whether it names the value at `path`. A leading `**` never reaches into a map.
+    pub fn matches(&self, path: &[Name]) -> bool {
+        match &self.parts[..] {
+            [None, rest @ ..] => path
+                .iter()
+                .take_while(|name| !name.may_be_key)
+                .enumerate()
+                .any(|(at, _)| fits(rest, &path[at..])),
+            parts => fits(parts, path),
+        }
+    }
+}
+
+fn fits(parts: &[Option<WildMatch>], path: &[Name]) -> bool {
+    match (parts, path) {
+        ([], _) => path.is_empty(),
+        ([None, rest @ ..], _) => (0..=path.len()).any(|at| fits(rest, &path[at..])),
+        ([Some(part), rest @ ..], [name, below @ ..]) => {
+            fits(rest, below) && part.matches(name.text)
+        }
+        (_, []) => false,
+    }
+}
+
+/// The rows of `table` that cover a type: its own, then those of its prefixes, then `*`.
+pub fn covering<'t, R: super::Row>(table: &'t Table<R>, resource_type: &str) -> Vec<&'t R> {
+    let prefixes = resource_type
+        .rmatch_indices('_')
+        .filter_map(|(at, _)| table.get(&format!("{}_*", &resource_type[..at])));
+    let own = table.get(resource_type).into_iter();
+    own.chain(prefixes).chain(table.get("*")).collect()
+}
 
 impl super::Row for Row {
     fn mentions(&self, key: &str) -> Vec<Mention> {
-        vec![Mention::of_type(key)]
+        if key.contains('*') {
+            return Vec::new();
+        }
+        let patterns = [
+            &self.unordered,
+            &self.caseless,
+            &self.host_name,
+            &self.record_data,
+            &self.zone_file_data,
+            &self.ip_address,
+            &self.duration,
+            &self.quantity,
+            &self.arn,
+            &self.self_link,
+            &self.azure_id,
+            &self.yaml,
+            &self.base64,
+            &self.containers,
+            &self.switch,
+            &self.untyped,
+            &self.verbatim,
+            &self.null_differs,
+            &self.computed,
+        ];
+        let pairs = self.merged.iter().chain(&self.read_back);
+        let attributes = (patterns.into_iter().flatten().map(|pattern| &pattern.text))
+            .chain(&self.file_name)
+            .chain(pairs.flat_map(|(one, other)| [one, other]))
+            .chain(self.upload.keys())
+            .chain(self.upload.values().flatten())
+            .chain(self.client_defaults.keys())
+            .chain(&self.generated)
+            .map(|path| path.split(".*").next().unwrap_or(path))
+            .filter(|path| !path.contains('*'));
+        Mention::all(key, attributes)
     }
 }
