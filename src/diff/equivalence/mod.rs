@@ -1,21 +1,132 @@
-//! Ways for two values to mean the same. What is not proven is real.
+//! Ways for two values to mean the same, one to a file. What is not proven is real.
 
-use super::ResourceDiff;
+mod arn;
+mod attributes;
+mod case;
+mod client_default;
+mod computed;
+mod containers;
+mod decimal;
+mod dns;
+mod documents;
+mod duration;
+mod empty;
+mod encoded;
+mod ip_address;
+mod kind;
+mod line_endings;
+mod machine_path;
+mod merged_tags;
+mod pem;
+mod place;
+mod policy;
+mod policy_document;
+mod postponed_policy;
+mod quantity;
+mod read_back;
+mod regenerated_file;
+mod scalar_type;
+mod self_link;
+mod tree;
+mod unordered;
+mod values;
+mod yaml;
+mod yaml_parse;
+
+pub use kind::Equivalence;
+pub use line_endings::LineEnding;
+
+use super::{AttributeChange, ResourceDiff};
 use crate::facts::Facts;
+use crate::json::Kind;
+use crate::knowledge::spelling::covering;
+use crate::plan::{Action, Value};
+use place::Place;
 
-/// Why a change means nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Equivalence {
-    /// The same JSON, spelt differently.
-    JsonFormat,
-}
+/// What plan sanitisers write in place of a secret. Two of them being equal proves nothing.
+const PLACEHOLDERS: &[&str] = &[
+    "REDACTED",
+    "(sensitive value)",
+    "(sensitive)",
+    "<sensitive>",
+    "\"***",
+];
 
-impl Equivalence {
-    /// Its name in reports.
-    pub fn id(self) -> &'static str {
-        "json-format"
+/// Sets `equivalence` on each attribute that is explained, and `spurious` if all are. A replacement is
+/// never spurious: even a needless one destroys something, so nobody should skip it.
+pub fn explain<'a>(diff: &mut ResourceDiff<'a>, facts: &Facts<'a>) {
+    let resource = diff.resource;
+    if !resource.action().writes() && diff.attributes.is_empty() {
+        return;
+    }
+    let rows = covering(&facts.knowledge.spelling, &resource.resource_type);
+    let root = Place {
+        resource,
+        rows: &rows,
+        path: &[],
+        is_element: false,
+    };
+    let reasons = attributes::reasons(&diff.attributes, root);
+    for (change, reason) in diff.attributes.iter_mut().zip(reasons) {
+        // What forces a replacement with no visible difference is write-only.
+        let is_hidden = || change.forces_replacement && change.before.same_as(change.after);
+        change.equivalence = (reason.or_else(|| by_other_attributes(change, root, facts)))
+            .filter(|_| !is_hidden() && !is_sanitised(change.after));
+    }
+    diff.spurious = match resource.action() {
+        Action::Create => regenerated_file::holds(root, facts),
+        Action::Update => only_side_effects_remain(&diff.attributes, root, facts),
+        _ => false,
+    } && !is_sanitised(resource.after());
+    if diff.spurious {
+        for change in &mut diff.attributes {
+            change.equivalence.get_or_insert(Equivalence::Computed);
+        }
     }
 }
 
-/// Sets `equivalence` on each attribute that is explained, and `spurious` if all are.
-pub fn explain<'a>(_diff: &mut ResourceDiff<'a>, _facts: &Facts<'a>) {}
+fn by_other_attributes(
+    change: &AttributeChange,
+    root: Place,
+    facts: &Facts,
+) -> Option<Equivalence> {
+    if client_default::explains(change, root) {
+        Some(Equivalence::ClientDefault)
+    } else if read_back::explains(change, root) {
+        Some(Equivalence::ReadBack)
+    } else if machine_path::explains(change, root, facts) {
+        Some(Equivalence::MachinePath)
+    } else {
+        postponed_policy::explains(change, root, facts).then_some(Equivalence::PostponedPolicy)
+    }
+}
+
+fn only_side_effects_remain(changes: &[AttributeChange], root: Place, facts: &Facts) -> bool {
+    if changes.is_empty() {
+        // Terraform plans an update of equal values only to record sensitive marks.
+        let before = root.resource.before();
+        return before.kind() == Some(Kind::Object)
+            && !before.is_empty()
+            && before.same_as(root.resource.after());
+    }
+    // A mark never reaches the provider, so it cannot be why the provider recomputes anything.
+    let is_respelled = |change: &AttributeChange| {
+        change
+            .equivalence
+            .is_some_and(|found| found != Equivalence::Sensitivity)
+    };
+    let mut remaining = changes
+        .iter()
+        .filter(|change| change.equivalence.is_none())
+        .peekable();
+    remaining.peek().is_none()
+        || (changes.iter().any(is_respelled)
+            && remaining.all(|change| computed::explains(change, root, facts)))
+}
+
+fn is_sanitised(value: Value) -> bool {
+    let text = value.json().map_or("", |json| json.raw());
+    PLACEHOLDERS
+        .iter()
+        .any(|placeholder| text.contains(placeholder))
+}

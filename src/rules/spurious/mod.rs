@@ -1,3 +1,16 @@
-//! The `spurious` family of rules.
+//! Changes that nobody asked for: respellings, values that move by themselves, and undone drift.
 
-family! {}
+mod depends_on;
+mod grouping;
+mod respelling;
+mod unknowns;
+
+family! {
+    needless_replacement,
+    deferred_read,
+    always_changing,
+    line_endings,
+    floating_lookup,
+    drift_reverted,
+    spurious_change,
+}

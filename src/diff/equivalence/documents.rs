@@ -1,0 +1,29 @@
+//! Strings that hold a document: JSON, a policy, container definitions or YAML, maybe in base64.
+
+use super::place::Place;
+use super::tree::Tree;
+use super::{Equivalence, containers, encoded, line_endings, policy, yaml};
+
+pub(super) fn compare(before: &str, after: &str, place: Place) -> Option<Equivalence> {
+    let decoded = || {
+        let (before, after) = (encoded::base64(before)?, encoded::base64(after)?);
+        let found = as_documents(&before, &after, place);
+        found.filter(|_| place.is(|row| &row.base64))
+    };
+    as_documents(before, after, place)
+        .or_else(decoded)
+        .filter(|_| !place.is(|row| &row.verbatim))
+}
+
+fn as_documents(before: &str, after: &str, place: Place) -> Option<Equivalence> {
+    match Tree::parse(before).and_then(|tree| Some((tree, Tree::parse(after)?))) {
+        Some((before, after)) if before == after => Some(Equivalence::Json),
+        Some((before, after)) if place.is(|row| &row.containers) => {
+            containers::same(before, after, place).then_some(Equivalence::Containers)
+        }
+        Some((before, after)) => policy::same(before, after).then_some(Equivalence::Policy),
+        // A carriage return can break whatever else reads the text, so that has a rule of its own.
+        None => (yaml::same(before, after, place) && !line_endings::only(before, after))
+            .then_some(Equivalence::Yaml),
+    }
+}

@@ -1,0 +1,77 @@
+//! Where a value sits, and what the tables say of that place.
+
+use std::borrow::Cow;
+
+use crate::knowledge::spelling::{Name, Pattern, Row};
+use crate::plan::ResourceChange;
+
+/// One attribute of one resource.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'p> {
+    pub resource: &'p ResourceChange<'p>,
+    pub rows: &'p [&'p Row],
+    pub path: &'p [Name<'p>],
+    /// Whether the value is an element of the list at `path`.
+    pub is_element: bool,
+}
+
+impl<'p> Place<'p> {
+    /// Whether one of the type's rows has this place in `list`.
+    pub fn is(self, list: fn(&Row) -> &Vec<Pattern>) -> bool {
+        let mut patterns = self.rows.iter().flat_map(|row| list(row));
+        patterns.any(|pattern| pattern.matches(self.path))
+    }
+
+    /// The path to the member `key` of the object here.
+    pub fn path_to(self, key: &'p str) -> Vec<Name<'p>> {
+        // The plan has no schema, but only the resource itself and its blocks are surely no maps.
+        let in_block = self.is_element && !self.in_map() && !self.is_untyped();
+        let may_be_key = !self.path.is_empty() && !in_block;
+        [
+            self.path,
+            &[Name {
+                text: key,
+                may_be_key,
+            }],
+        ]
+        .concat()
+    }
+
+    /// The place at a path that [`Place::path_to`] gave.
+    pub fn at(self, path: &'p [Name<'p>]) -> Self {
+        Self {
+            path,
+            is_element: false,
+            ..self
+        }
+    }
+
+    /// The place of this list's elements.
+    pub fn element(self) -> Self {
+        Self {
+            is_element: true,
+            ..self
+        }
+    }
+
+    /// Whether the last name on the way may be a map's key.
+    pub fn in_map(self) -> bool {
+        self.path.last().is_some_and(|name| name.may_be_key)
+    }
+
+    /// Whether this is an `untyped` attribute or lies inside one.
+    pub fn is_untyped(self) -> bool {
+        let path = self.path.get(..1).unwrap_or_default();
+        Self { path, ..self }.is(|row| &row.untyped)
+    }
+
+    /// A top-level string of the resource, unless it is empty or the plan gives it another value.
+    pub fn unchanged(self, attribute: &str) -> Option<Cow<'p, str>> {
+        let before = self.resource.before().get(attribute);
+        let after = self.resource.after().get(attribute);
+        let text = before.as_str().filter(|text| !text.is_empty())?;
+        // A replacement forgets what the provider filled in.
+        let forgotten = after.is_unknown() && self.resource.action().is_replace();
+        (forgotten || before.same_as(after)).then_some(text)
+    }
+}

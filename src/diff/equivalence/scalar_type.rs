@@ -1,0 +1,21 @@
+//! A number or a boolean against its exact text, and `true` against `1`.
+
+use super::place::Place;
+use crate::json::{Json, Kind};
+
+pub(super) fn same(before: Json, after: Json, place: Place) -> bool {
+    let spells = |text: Json, scalar: Json| {
+        matches!(scalar.kind(), Kind::Number | Kind::Bool)
+            && text.as_str().is_some_and(|text| text == scalar.raw())
+    };
+    (spells(before, after) || spells(after, before)) && place.is_untyped()
+}
+
+/// `on` is left out: in some enumerated settings it is not the first value after `off`.
+pub(super) fn same_switch(before: &str, after: &str, place: Place) -> bool {
+    let state = |text: &str| {
+        let is = |word: &str, digit: &str| text == digit || text.eq_ignore_ascii_case(word);
+        (is("true", "1") || is("false", "0")).then(|| is("true", "1"))
+    };
+    state(before).is_some_and(|on| Some(on) == state(after)) && place.is(|row| &row.switch)
+}

@@ -1,0 +1,42 @@
+//! A replacement that only a respelling forces.
+
+use super::grouping::{Hit, by_block, is_forced};
+use super::respelling;
+use crate::knowledge::spelling::covering;
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+
+pub(super) const RULE: Rule = Rule {
+    id: "needless-replacement",
+    severity: Severity::Error,
+    role: Role::Cause,
+    summary: "A replacement whose every forcing attribute means the same",
+    explanation: "\
+Reports a replacement in which every attribute that forces it is a respelling: a key's id for its ARN, an Azure id in \
+other letter case, the same ranges in another order. It is an error, or a warning where replacing is routine: a new \
+revision, a local file, `terraform_data`.
+
+The object is destroyed for nothing. If the API rewrites the value, that happens again in every apply.
+
+It stays quiet when any forcing attribute really changes, is unknown or is write-only, and when the object is tainted \
+or the replacement was asked for with `-replace` or `replace_triggered_by`.
+
+Write the value as the state has it. Other attributes that really change are then updated in place.",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let needless = (cx.diffs.iter())
+        .filter(|diff| is_forced(diff) && diff.forcing().all(|change| change.equivalence.is_some()))
+        .filter_map(|diff| Hit::of(diff, |change| change.forces_replacement));
+    let finding = |(reasons, hits): (Vec<_>, Vec<Hit>)| {
+        let first = &hits[0];
+        let rows = covering(&cx.knowledge.volatility, &first.diff.resource.resource_type);
+        let severity = match rows.iter().any(|row| row.routine_replacement) {
+            true => Severity::Warning,
+            false => Severity::Error,
+        };
+        let message = format!("this is replaced although {} means the same as before", first.attribute());
+        respelling::explained(first.finding(severity, message, &hits), first, &reasons, cx)
+    };
+    by_block(needless, respelling::reasons).map(finding).collect()
+}

@@ -1,0 +1,6 @@
+variable "tags" {}
+
+resource "aws_cloudwatch_log_group" "this" {
+  name = "in-module"
+  tags = var.tags
+}
