@@ -113,9 +113,9 @@ impl<'a> Document<'a> {
             "output_changes" => plan.output_changes = cursor.field(key)?,
             "action_invocations" => plan.action_invocations = cursor.field(key)?,
             "prior_state" => {
-                plan.prior_state = cursor
-                    .large_field(key, ahead.prior_state.take())?
-                    .into_resources()
+                let mut state = cursor.large_field(key, ahead.prior_state.take())?.values;
+                plan.prior_outputs = std::mem::take(&mut state.outputs);
+                plan.prior_state = state.into_resources();
             }
             "configuration" => plan.configuration = cursor.field(key)?,
             "relevant_attributes" => plan.relevant_attributes = cursor.field(key)?,

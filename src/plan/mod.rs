@@ -46,7 +46,7 @@ pub struct Plan<'a> {
     /// The release that wrote it. OpenTofu puts its own here.
     pub terraform_version: Option<String>,
     /// The root module's variables as supplied. They carry no marks.
-    pub variables: BTreeMap<String, Variable<'a>>,
+    pub variables: BTreeMap<String, NamedValue<'a>>,
     /// What changed outside Terraform. These are not planned actions.
     pub resource_drift: Vec<ResourceChange<'a>>,
     /// Every object, changed or not, and the data sources whose read waits for the apply.
@@ -59,6 +59,8 @@ pub struct Plan<'a> {
     pub action_invocations: Vec<ActionInvocation>,
     /// The refreshed objects of all modules, and the data sources read while planning.
     pub prior_state: Vec<StateResource<'a>>,
+    /// The state's outputs. From 0.13 on, those that are known already have their new values.
+    pub prior_outputs: BTreeMap<String, NamedValue<'a>>,
     /// The blocks as written; empty if the plan has none.
     pub configuration: Configuration<'a>,
     /// The attributes that feed this plan's changes.
@@ -77,10 +79,10 @@ pub struct Plan<'a> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// The value given to a root variable.
+/// The value of a root variable or of an output in the state.
 #[derive(Debug, Deserialize)]
-pub struct Variable<'a> {
-    /// As supplied, before type conversion.
+pub struct NamedValue<'a> {
+    /// A variable's is as supplied, before type conversion.
     #[serde(borrow)]
     pub value: Option<Json<'a>>,
 }

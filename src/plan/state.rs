@@ -1,10 +1,11 @@
 //! `prior_state`: the refreshed objects, and the data sources that were read while planning.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Address, Mode, Value, null_as_default, segments};
+use super::{Address, Mode, NamedValue, Value, null_as_default, segments};
 use crate::json::Json;
 
 /// One object of the prior state.
@@ -62,12 +63,14 @@ impl<'a> StateResource<'a> {
 #[derive(Default, Deserialize)]
 pub(super) struct State<'a> {
     #[serde(default, borrow, deserialize_with = "null_as_default")]
-    values: StateValues<'a>,
+    pub values: StateValues<'a>,
 }
 
 /// The shape of both `prior_state.values` and `planned_values`.
 #[derive(Default, Deserialize)]
 pub(super) struct StateValues<'a> {
+    #[serde(default, borrow, deserialize_with = "null_as_default")]
+    pub outputs: BTreeMap<String, NamedValue<'a>>,
     #[serde(default, borrow, deserialize_with = "null_as_default")]
     root_module: StateModule<'a>,
 }
@@ -79,12 +82,6 @@ struct StateModule<'a> {
     resources: Vec<StateResource<'a>>,
     #[serde(default, borrow, deserialize_with = "null_as_default")]
     child_modules: Vec<StateModule<'a>>,
-}
-
-impl<'a> State<'a> {
-    pub fn into_resources(self) -> Vec<StateResource<'a>> {
-        self.values.into_resources()
-    }
 }
 
 impl<'a> StateValues<'a> {

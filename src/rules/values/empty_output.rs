@@ -1,0 +1,146 @@
+use itertools::Itertools;
+
+use crate::graph::{Answer, Block, BlockKind};
+use crate::plan::{Action, Address, Change, Value, Version};
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+use crate::wording::{count, some_of};
+
+pub(super) const RULE: Rule = Rule {
+    id: "empty-output",
+    severity: Severity::Warning,
+    role: Role::Standalone,
+    summary: "an output comes out \"\", null, [] or {}",
+    explanation: "\
+`join`, `try`, `one` and splats turn a resource with `count = 0` into an empty value without a word,
+and whatever reads the output, such as another stack, gets that.
+
+It is a warning when the output had a value; when it chooses between several resources and none of
+them exists; and when it reads a resource that is switched off while its twin, of the same type and
+on the same condition, is on.
+
+Other new empty outputs are usually an optional feature that is off. They are folded into one info,
+with the null outputs that have no alternative: Terraform plans those as unchanged even when they
+are new. Outputs that were already empty, are removed or are not known yet stay quiet.
+
+Fix the condition, or read the right resource. A `precondition` on the output turns the empty case
+into an error.",
+    check,
+};
+
+/// Before this release every output is planned as `create`, changed or not, and a null one as `delete`.
+const OUTPUT_DIFFS_SINCE: Version = Version(0, 14, 0);
+
+const FIX: &str = "check the conditions on what it reads; a precondition on the output makes the empty case an error";
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let (mut findings, mut folded) = (Vec::new(), Vec::new());
+    for (name, output) in cx.plan.output_changes.iter().filter(|(_, output)| output.after().is_blank()) {
+        let address = Address::output(name);
+        let block = cx.graph().block(&address);
+        let missing = block.map(missing_origins).unwrap_or_default();
+        match history(cx, name, output, block) {
+            History::HadValue(old) => findings.push(lost_value(cx, &address, old, output, &missing)),
+            History::New if missing.len() > 1 && !is_one_module_off(&missing) => findings.push(no_alternative(cx, &address, output, &missing)),
+            History::New => match missing.iter().find_map(|&origin| Some((origin, unread_twin(origin)?))) {
+                Some((origin, twin)) => findings.push(wrong_twin(cx, &address, output, origin, twin)),
+                None => folded.push(address),
+            },
+            History::NullAsEver if missing.len() > 1 => folded.push(address),
+            History::NullAsEver | History::Settled => {}
+        }
+    }
+    if !folded.is_empty() {
+        let message = format!("{} will be empty", count(folded.len(), "output"));
+        let finding = Finding::about_plan(Severity::Info, message).related(&folded).cause("most often an optional feature is off");
+        findings.push(finding.fix("nothing, unless something reads one of them and expects a value"));
+    }
+    findings
+}
+
+/// How an output came to be empty.
+enum History<'a> {
+    HadValue(Value<'a>),
+    New,
+    /// Null before and after, which is also how a new null output is planned.
+    NullAsEver,
+    /// Already empty, or removed.
+    Settled,
+}
+
+fn history<'a>(cx: &Context<'a>, name: &str, output: &Change<'a>, block: Option<Block>) -> History<'a> {
+    if cx.plan.version().is_none_or(|version| version >= OUTPUT_DIFFS_SINCE) {
+        return match output.action {
+            Action::Delete => History::Settled,
+            Action::NoOp if output.after().is_null() => History::NullAsEver,
+            Action::NoOp => History::Settled,
+            _ if output.before().is_blank() => History::New,
+            _ => History::HadValue(output.before()),
+        };
+    }
+    let is_destroy_plan = || cx.plan.output_changes.values().all(|output| output.action == Action::Delete)
+        && !cx.plan.resource_changes.iter().any(|resource| resource.action().survives());
+    match cx.plan.prior_outputs.get(name).and_then(|old| old.value).map(Value::plain) {
+        _ if block.is_none() || is_destroy_plan() => History::Settled,
+        Some(old) if !old.is_blank() => History::HadValue(old),
+        Some(_) => History::Settled,
+        None if output.action == Action::Delete => History::NullAsEver,
+        None => History::New,
+    }
+}
+
+/// The resources that an output's value comes from, if none of them has an instance.
+fn missing_origins(output: Block) -> Vec<Block> {
+    let origins = output.feeds("value").origins;
+    let blocks: Vec<_> = origins.iter().filter(|origin| !origin.steers || !origin.block.has_instances()).map(|origin| origin.block).unique().collect();
+    if blocks.iter().any(|block| block.has_instances()) { Vec::new() } else { blocks }
+}
+
+/// All lie in one module call that itself has no instance: one optional thing, not several alternatives.
+fn is_one_module_off(missing: &[Block]) -> bool {
+    let is_off = |call: &Block| call.shows_repetition().is_some() && !call.has_instances();
+    let mut calls = missing.iter().take(1).flat_map(|first| first.enclosing_calls()).filter(is_off);
+    calls.any(|call| missing.iter().all(|&block| call.encloses(block)))
+}
+
+/// A resource like `origin` that is switched on, and has no output of its own to be read through.
+fn unread_twin(origin: Block) -> Option<Block> {
+    let is_twin = |other: &Block| {
+        other.kind() == origin.kind() && other.resource_type() == origin.resource_type() && other.has_instances() && origin.repeats_like(*other) != Answer::No
+    };
+    let has_own_output = |twin: Block| {
+        let outputs = origin.siblings().filter(|block| block.kind() == BlockKind::Output);
+        outputs.map(|output| output.feeds("value").origins).any(|origins| {
+            let reads = |block| origins.iter().any(|read| read.block == block);
+            reads(twin) && !reads(origin)
+        })
+    };
+    origin.siblings().find(is_twin).filter(|&twin| !has_own_output(twin))
+}
+
+fn lost_value(cx: &Context, address: &Address, old: Value, output: &Change, missing: &[Block]) -> Finding {
+    let name = address.as_str();
+    let evidence = format!("{} -> {}", cx.quote(old.named(name)), cx.quote(output.after()));
+    let finding = Finding::new(Severity::Warning, address, "this output had a value and comes out empty").evidence(evidence);
+    match missing {
+        [] => finding.fix("check that whatever reads it can do without; if nothing does, remove the output"),
+        _ => with_missing(finding, missing).fix(FIX),
+    }
+}
+
+fn no_alternative(cx: &Context, address: &Address, output: &Change, missing: &[Block]) -> Finding {
+    let message = format!("this output chooses between resources of which none exists, and comes out {}", cx.quote(output.after()));
+    with_missing(Finding::new(Severity::Warning, address, message), missing).fix(FIX)
+}
+
+fn wrong_twin(cx: &Context, address: &Address, output: &Change, origin: Block, twin: Block) -> Finding {
+    let message = format!("this output reads the variant that is switched off, and comes out {}", cx.quote(output.after()));
+    Finding::new(Severity::Warning, address, message)
+        .related(&[origin.address(), twin.address()])
+        .cause(format!("{origin} has no instance, while {twin} has"))
+        .fix(format!("read both, as in one(concat({}[*].id, {}[*].id))", origin.local_address(), twin.local_address()))
+}
+
+fn with_missing(finding: Finding, missing: &[Block]) -> Finding {
+    let addresses: Vec<_> = missing.iter().map(|block| block.address()).collect();
+    finding.related(&addresses).cause(format!("no instance is planned of {}", some_of(missing, 4)))
+}
