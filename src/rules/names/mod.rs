@@ -1,3 +1,34 @@
-//! The `names` family of rules.
+//! Rules about two resources and one remote object: who names it, who takes it over, who overwrites it.
 
-family! {}
+mod moves;
+mod objects;
+mod rivalry;
+
+family! { missing_moved, index_shift, name_still_taken, duplicate_name, two_owners }
+
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+/// The most lines of evidence that a finding gives of one kind.
+const MOST_EXAMPLES: usize = 4;
+
+/// Groups items by key, in the order in which the keys first occur.
+fn grouped<K: Hash + Eq, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<Vec<T>> {
+    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), HashMap::default());
+    for (key, item) in items {
+        let at = *positions.entry(key).or_insert(groups.len());
+        match groups.get_mut(at) {
+            Some(group) => group.push(item),
+            None => groups.push(vec![item]),
+        }
+    }
+    groups
+}
+
+/// The first few lines, and a count of the others.
+fn examples(lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+    let more = lines.len().saturating_sub(MOST_EXAMPLES);
+    let rest = (more > 0).then(|| format!("and {more} more"));
+    lines.take(MOST_EXAMPLES).chain(rest).collect()
+}

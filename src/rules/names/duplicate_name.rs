@@ -1,0 +1,75 @@
+//! Two resources claim one remote object.
+
+use super::objects::Objects;
+use super::objects::collisions::{self, Collision};
+use super::{examples, grouped};
+use crate::knowledge::identity::OnDuplicate;
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+use crate::wording::some_of;
+
+pub(super) const RULE: Rule = Rule {
+    id: "duplicate-name",
+    severity: Severity::Error,
+    role: Role::Standalone,
+    summary: "Two resources claim one remote object",
+    explanation: "\
+A resource is created under a name that another resource of the plan also has, in the same account, \
+region and parent. Usually the name does not depend on `count.index`, `each.key` or a module input.
+
+It is an error where the API refuses the second create (buckets, roles, log groups, nearly all of \
+Azure, Google Cloud and Kubernetes). It is a warning where the API accepts it: two queues or topics \
+become one object that either can delete, and two public zones become two zones of which one is never asked.
+
+Equal names stay quiet in different regions, accounts, projects, networks or namespaces, and so do \
+names that are known only after apply. Two provider configurations count as one account only if their \
+credentials are the same constants, or their objects show the same account id. Objects outside this \
+state cannot be seen. The `identity` table says what names each type.
+
+Zones with different names are not reported. AWS provider releases before 1.25.0 gave zones that were \
+created at the same moment one caller reference, so that all but one failed unless apply ran with \
+`-parallelism=1`; no Terraform that writes a JSON plan can load those releases. If `-parallelism=1` \
+changes the outcome today, look for a shared name.
+
+Give each instance its own name, or declare the object once and pass its id to those who need it.",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let objects = Objects::new(cx);
+    let mut found = collisions::find(&objects, |identity| !identity.name.is_empty() || !identity.is_setting());
+    found.retain(|it| !it.is_between_owners(&objects) && !(it.subject.identity.repeatable && it.agrees(&objects)));
+    let by_block = found.iter().map(|it| ((it.subject.resource.address.block(), severity(it)), it));
+    grouped(by_block).iter().filter_map(|group| finding(cx, group)).collect()
+}
+
+fn severity(collision: &Collision) -> Severity {
+    let subject = &collision.subject;
+    match subject.is_exclusive() && subject.resource.change.importing.is_none() {
+        true => Severity::Error,
+        false => Severity::Warning,
+    }
+}
+
+fn finding(cx: &Context, group: &[&Collision]) -> Option<Finding> {
+    let first = group.first()?;
+    let subject = &first.subject;
+    let outcome = match subject.identity.on_duplicate {
+        _ if subject.resource.change.importing.is_some() => "one object is imported a second time",
+        OnDuplicate::Refused => "apply will fail on the second",
+        OnDuplicate::Adopted => "they will share one object, and deleting either deletes it",
+        OnDuplicate::Overwritten => "the last one written wins, and deleting either deletes it",
+        OnDuplicate::Allowed => "there will be separate objects of one name",
+    };
+    let message = format!("{} resources have the same name: {outcome}", first.others.len() + 1);
+    let line = |it: &&Collision| format!("{}: {}", it.subject.describe(cx), some_of(it.addresses(), 3));
+    let mut finding = Finding::new(severity(first), &subject.resource.address, message)
+        .related(group.iter().flat_map(|it| it.addresses()));
+    finding.attribute = subject.attribute().map(str::to_owned);
+    finding.evidence = examples(group.iter().map(line));
+    Some(match first.is_in_one_block() {
+        true => finding
+            .cause("instances of one block get the same name")
+            .fix("make the name depend on count.index, each.key or a module input"),
+        false => finding.fix("rename one, or declare the object once and refer to it"),
+    })
+}

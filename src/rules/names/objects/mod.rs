@@ -1,0 +1,348 @@
+//! Which remote object a resource stands for, by the `identity` table.
+
+pub mod collisions;
+pub mod configured;
+mod place;
+pub mod settings;
+pub mod terms;
+
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+
+use place::Places;
+pub use place::{Likeness, likeness};
+use terms::{Key, Term};
+
+use crate::knowledge::identity::{Comparison, Held, Identity, OnDuplicate, Part, Scope};
+use crate::plan::{ResourceChange, Value};
+use crate::rules::Context;
+
+/// A resource of the plan.
+pub type Resource<'a> = &'a ResourceChange<'a>;
+
+/// The state as it is, or as it will be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Before,
+    After,
+}
+
+impl Side {
+    pub fn of<'a>(self, resource: Resource<'a>) -> Value<'a> {
+        match self {
+            Self::Before => resource.before(),
+            Self::After => resource.after(),
+        }
+    }
+}
+
+/// What an object is called, wherever it is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Name<'a> {
+    kind: &'a str,
+    key: Key<'a>,
+}
+
+/// A resource stands for the object of this name in this place.
+#[derive(Clone)]
+pub struct Claim<'a> {
+    pub resource: Resource<'a>,
+    pub side: Side,
+    pub identity: &'a Identity,
+    pub name: Name<'a>,
+    pub place: Key<'a>,
+}
+
+impl<'a> Claim<'a> {
+    /// Equal for claims on one object.
+    pub fn object(&self) -> (&Name<'a>, &Key<'a>) {
+        (&self.name, &self.place)
+    }
+
+    /// Why the object outlives the resource's delete, if it does.
+    pub fn held(&self) -> Option<&'a Held> {
+        let held = self.identity.held.as_ref();
+        held.filter(|held| terms::satisfies(self.resource.before(), &held.when, &held.unless))
+    }
+
+    /// Whether no part of it waits for the apply.
+    pub fn is_known(&self) -> bool {
+        !self
+            .name
+            .key
+            .iter()
+            .chain(&self.place)
+            .any(|term| matches!(term, Term::IdOf(_)))
+    }
+
+    /// Whether the API refuses to create the object twice.
+    pub fn is_exclusive(&self) -> bool {
+        self.identity.on_duplicate == OnDuplicate::Refused
+    }
+
+    /// The attribute to point at.
+    pub fn attribute(&self) -> Option<&'a str> {
+        self.identity.parts().flat_map(Part::paths).next()
+    }
+
+    /// The naming attributes and their values: `name = "web", vpc_id = "vpc-1"`.
+    pub fn describe(&self, cx: &Context) -> String {
+        let values = self.side.of(self.resource);
+        let parts = self.identity.name.iter().chain(&self.identity.within);
+        let set = parts
+            .flat_map(Part::paths)
+            .map(|path| (path, values.at(path)))
+            .filter(|(_, value)| !value.is_blank());
+        match set
+            .map(|(path, value)| format!("{path} = {}", cx.quote(value)))
+            .join(", ")
+        {
+            none if none.is_empty() => {
+                format!("the only {} there can be", self.resource.resource_type)
+            }
+            some => some,
+        }
+    }
+}
+
+/// Reads claims from one plan.
+pub struct Objects<'c, 'a> {
+    pub cx: &'c Context<'a>,
+    pub places: Places<'c, 'a>,
+}
+
+impl<'c, 'a> Objects<'c, 'a> {
+    pub fn new(cx: &'c Context<'a>) -> Self {
+        Self {
+            cx,
+            places: Places::new(cx),
+        }
+    }
+
+    /// The changed resources that are not deposed.
+    pub fn changed(&self) -> impl Iterator<Item = Resource<'a>> + Clone + use<'a> {
+        self.cx
+            .index
+            .changed()
+            .iter()
+            .copied()
+            .filter(|it| it.deposed.is_none())
+    }
+
+    /// The resources that an `import` block brings in.
+    pub fn imported(&self) -> impl Iterator<Item = Resource<'a>> + use<'a> {
+        let all = self.cx.plan.resource_changes.iter();
+        all.filter(|it| it.change.importing.is_some() && !it.action().creates())
+    }
+
+    /// The resources of a type that the state has after the apply.
+    pub fn survivors(&self, resource_type: &str) -> impl Iterator<Item = Resource<'a>> + use<'a> {
+        let all = self.cx.index.of_type(resource_type).iter().copied();
+        all.filter(|it| it.deposed.is_none() && it.action().survives())
+    }
+
+    pub fn identities(&self, resource_type: &str) -> &'a [Identity] {
+        self.cx
+            .knowledge
+            .identity
+            .get(resource_type)
+            .map_or(&[], |row| &row.0)
+    }
+
+    /// Whether destroying the resource and making it again costs little.
+    pub fn is_routine(&self, resource: Resource) -> bool {
+        self.identities(&resource.resource_type)
+            .iter()
+            .any(|identity| identity.routine)
+    }
+
+    /// The objects that a resource is known to stand for.
+    pub fn claims(&self, resource: Resource<'a>, side: Side) -> Vec<Claim<'a>> {
+        let identities = self.identities(&resource.resource_type).iter();
+        identities
+            .flat_map(|identity| self.claims_as(resource, side, identity, |_| true))
+            .collect()
+    }
+
+    /// For each object in `sought`, the claims on it after the apply, in the plan's order.
+    pub fn holders<'s>(
+        &self,
+        sought: &'s [Claim<'a>],
+    ) -> HashMap<(&'s Name<'a>, &'s Key<'a>), Vec<Claim<'a>>> {
+        let placed = sought
+            .iter()
+            .filter(|claim| !claim.place.contains(&Term::Untold));
+        let mut holders: HashMap<_, Vec<_>> =
+            placed.map(|claim| (claim.object(), Vec::new())).collect();
+        let objects: HashMap<_, _> = holders
+            .keys()
+            .map(|&(name, place)| ((name.clone(), place.clone()), (name, place)))
+            .collect();
+        let mut first_terms = HashMap::<_, HashSet<_>>::default();
+        for claim in sought {
+            first_terms
+                .entry(claim.name.kind)
+                .or_default()
+                .extend(claim.name.key.first());
+        }
+        for &resource_type in self.cx.index.types().iter().filter(|_| !sought.is_empty()) {
+            for identity in self.identities(resource_type) {
+                let Some(first_terms) =
+                    first_terms.get(identity.kind.as_deref().unwrap_or(resource_type))
+                else {
+                    continue;
+                };
+                let is_sought = |term: &Term<'a>| first_terms.contains(term);
+                for claim in self
+                    .survivors(resource_type)
+                    .flat_map(|it| self.claims_as(it, Side::After, identity, is_sought))
+                {
+                    let object = objects.get(&(claim.name.clone(), claim.place.clone()));
+                    if let Some(claims) = object.and_then(|object| holders.get_mut(object)) {
+                        claims.push(claim);
+                    }
+                }
+            }
+        }
+        holders
+    }
+
+    /// Reads no further than the first part unless `wanted` accepts one of its terms.
+    fn claims_as(
+        &self,
+        resource: Resource<'a>,
+        side: Side,
+        identity: &'a Identity,
+        wanted: impl Fn(&Term<'a>) -> bool,
+    ) -> Vec<Claim<'a>> {
+        let values = side.of(resource);
+        let mut choices = Vec::new();
+        for (at, part) in identity.name.iter().chain(&identity.within).enumerate() {
+            let terms = match at < identity.name.len() {
+                true => terms::read(values, part, identity.compare).terms,
+                false => self.parent_terms(resource, values, part, identity.compare),
+            };
+            if terms.is_empty() || (at == 0 && !terms.iter().any(&wanted)) {
+                return Vec::new();
+            }
+            choices.push(terms);
+        }
+        // Without a name, the first parent is all there is to go by. A provider release may call it otherwise.
+        let lacks_parent = choices
+            .first()
+            .is_some_and(|terms| terms.contains(&Term::UNSET));
+        let applies = !lacks_parent && terms::satisfies(values, &identity.when, &identity.unless);
+        let Some(place) = applies
+            .then(|| self.place(resource, values, identity))
+            .flatten()
+        else {
+            return Vec::new();
+        };
+        let kind = identity.kind.as_deref().unwrap_or(&resource.resource_type);
+        let claim = |key| Claim {
+            resource,
+            side,
+            identity,
+            name: Name { kind, key },
+            place: place.clone(),
+        };
+        terms::combinations(choices)
+            .into_iter()
+            .map(claim)
+            .collect()
+    }
+
+    /// The values of a part that may be unset, or may be the id of an object that is yet to be made.
+    pub fn parent_terms(
+        &self,
+        resource: Resource<'a>,
+        values: Value<'a>,
+        part: &'a Part,
+        compare: Comparison,
+    ) -> Vec<Term<'a>> {
+        let reading = terms::read(values, part, compare);
+        match (reading.terms.is_empty(), reading.unknown) {
+            (false, _) => reading.terms,
+            (true, None) => vec![Term::UNSET],
+            (true, Some(argument)) => {
+                let parent = configured::parent(self.cx, resource, argument);
+                parent
+                    .map(|parent| self.term_for(parent, argument, compare))
+                    .into_iter()
+                    .collect()
+            }
+        }
+    }
+
+    /// A bucket is the same bucket by its name and by its id, so prefer a name that needs no context.
+    fn term_for(&self, parent: Resource<'a>, argument: &str, compare: Comparison) -> Term<'a> {
+        let name = match self.identities(&parent.resource_type) {
+            _ if argument.ends_with("arn") || argument.ends_with("_id") => None,
+            [only] if only.parts().count() == 1 && only.scope != Some(Scope::Region) => {
+                only.name.first()
+            }
+            _ => None,
+        };
+        let known = name.and_then(|name| terms::read(parent.after(), name, compare).terms.pop());
+        known.unwrap_or(Term::IdOf(parent.address.as_str()))
+    }
+
+    /// Where an object with this identity is. `None` if that is known only after apply.
+    pub fn place(
+        &self,
+        resource: Resource<'a>,
+        values: Value<'a>,
+        identity: &'a Identity,
+    ) -> Option<Key<'a>> {
+        let mut place = Vec::new();
+        let scope = identity.scope?;
+        if scope != Scope::Global {
+            place.push(self.places.account(resource));
+        }
+        if scope == Scope::Region {
+            let region = values.get("region");
+            place.push(match region.as_str().filter(|region| !region.is_empty()) {
+                Some(region) => Term::Text(region),
+                None if region.is_unknown() && configured::may_set(self.cx, resource, "region") => {
+                    return None;
+                }
+                None => self.places.default_of(resource, "region"),
+            });
+        }
+        for part in &identity.defaults {
+            let argument = part.paths().next()?;
+            let is_given = !values.get(argument).is_blank()
+                && (!values.get(argument).is_unknown()
+                    || configured::may_set(self.cx, resource, argument));
+            place.push(match is_given {
+                true => self
+                    .parent_terms(resource, values, part, identity.compare)
+                    .pop()?,
+                false => in_link(values, identity, argument)
+                    .unwrap_or_else(|| self.places.default_of(resource, argument)),
+            });
+        }
+        Some(place)
+    }
+}
+
+/// The project, say, in a parent that is given as `projects/p/topics/t`.
+fn in_link<'a>(values: Value<'a>, identity: &Identity, argument: &str) -> Option<Term<'a>> {
+    identity
+        .within
+        .iter()
+        .flat_map(Part::paths)
+        .find_map(|path| {
+            let link = values.get(path).as_str()?;
+            let (_, found) = link
+                .split('/')
+                .tuple_windows()
+                .find(|(label, _)| label.strip_suffix('s') == Some(argument))?;
+            Some(Term::Text(found.to_owned().into()))
+        })
+}
+
+/// Whether two entries of the plan are one.
+pub fn same(a: Resource, b: Resource) -> bool {
+    std::ptr::eq(a, b)
+}

@@ -1,0 +1,128 @@
+//! Reads the parts of a name from plan values, in a form that can be compared and hashed.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use crate::json::{Json, Kind};
+use crate::knowledge::identity::{Attribute, Comparison, Conditions, Part};
+use crate::plan::Value;
+
+/// One part of what identifies an object.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Term<'a> {
+    /// A known value; empty if it is not set.
+    Text(Cow<'a, str>),
+    /// The id of the object that this plan creates at an address.
+    IdOf(&'a str),
+    /// Whatever the provider's only configuration falls back to.
+    Default,
+    /// What one of the provider's several configurations, by key, is set to.
+    SettingOf(&'a str),
+    /// The plan does not say.
+    Untold,
+}
+
+impl Term<'_> {
+    pub const UNSET: Self = Self::Text(Cow::Borrowed(""));
+}
+
+/// The terms of several parts, in their order.
+pub type Key<'a> = Vec<Term<'a>>;
+
+/// What one part holds.
+#[derive(Default)]
+pub struct Reading<'a> {
+    /// The values that are known and set.
+    pub terms: Vec<Term<'a>>,
+    /// The first attribute with a value that is not known.
+    pub unknown: Option<&'a str>,
+}
+
+/// Reads `part` from the attributes in `values`.
+pub fn read<'a>(values: Value<'a>, part: &'a Part, compare: Comparison) -> Reading<'a> {
+    let mut reading = Reading::default();
+    if let Part::Literal(text) = part {
+        reading.terms.push(Term::Text(text.into()));
+    }
+    for attribute in part.attributes() {
+        let mut add = |value: Value<'a>| {
+            if value.has_unknown() {
+                reading.unknown.get_or_insert(&attribute.path);
+            }
+            let texts = texts(value).into_iter();
+            let terms = texts.map(|text| Term::Text(normalized(text, attribute, compare)));
+            reading.terms.extend(terms);
+        };
+        match attribute.path.as_str() {
+            "." => add(values),
+            path if path.contains('.') => values.select(path).into_iter().for_each(add),
+            name => add(values.get(name)),
+        }
+    }
+    reading
+}
+
+/// A scalar itself, the elements of a list, or the keys of a map.
+fn texts(value: Value<'_>) -> Vec<Cow<'_, str>> {
+    match value.kind() {
+        Some(Kind::Array) => value.items().into_iter().flat_map(texts).collect(),
+        Some(Kind::Object) => value.entries().into_iter().map(|(key, _)| key).collect(),
+        _ => value.json().and_then(scalar_text).into_iter().collect(),
+    }
+}
+
+/// `None` for null, `""` and `false`, which providers use alike for "not set".
+pub fn scalar_text(json: Json<'_>) -> Option<Cow<'_, str>> {
+    match json.kind() {
+        Kind::String => json.as_str().filter(|text| !text.is_empty()),
+        Kind::Number => Some(json.raw().into()),
+        Kind::Bool => (json.as_bool() == Some(true)).then(|| "true".into()),
+        Kind::Null | Kind::Array | Kind::Object => None,
+    }
+}
+
+fn normalized<'a>(text: Cow<'a, str>, attribute: &Attribute, compare: Comparison) -> Cow<'a, str> {
+    let mut kept = &*text;
+    if attribute.last_segment {
+        kept = kept.rsplit('/').next().unwrap_or(kept);
+    }
+    if compare == Comparison::Dns {
+        kept = kept.trim_end_matches('.');
+    }
+    if compare != Comparison::Exact && kept.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        kept.to_ascii_lowercase().into()
+    } else if kept.len() == text.len() {
+        text
+    } else {
+        kept.to_owned().into()
+    }
+}
+
+/// Every way to take one term for each part.
+pub fn combinations<'a>(choices: Vec<Vec<Term<'a>>>) -> Vec<Key<'a>> {
+    if choices.iter().all(|terms| terms.len() == 1) {
+        return vec![choices.into_iter().flatten().collect()];
+    }
+    let choices = choices.into_iter().map(Vec::into_iter);
+    choices.multi_cartesian_product().unique().collect()
+}
+
+/// Whether `values` are known to meet all of `when` and none of `unless`.
+pub fn satisfies(values: Value, when: &Conditions, unless: &Conditions) -> bool {
+    when.iter()
+        .all(|(part, listed)| has_one_of(values, part, listed) == Some(true))
+        && unless
+            .iter()
+            .all(|(part, listed)| has_one_of(values, part, listed) == Some(false))
+}
+
+fn has_one_of(values: Value, part: &Part, listed: &[String]) -> Option<bool> {
+    let value = values.at(part.paths().next()?);
+    let text = match value.kind() {
+        None if value.is_unknown() => return None,
+        Some(Kind::Array | Kind::Object) if !value.is_empty() => return Some(false),
+        _ => value.json().and_then(scalar_text).unwrap_or_default(),
+    };
+    Some(listed.iter().any(|it| *it == text))
+}
