@@ -1,13 +1,70 @@
-//! The `limits` topic.
+//! Sizes and counts that a service refuses to exceed.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::Mention;
+use super::condition::Condition;
 
-/// One resource type's facts.
-#[derive(serde::Deserialize, schemars::JsonSchema)]
-pub struct Row {}
+/// A type's limits, after which come those of `PROVIDER_*`. Of the limits for one attribute and
+/// measure, the first whose `when` holds applies.
+pub type Row = Vec<Limit>;
 
-impl super::Row for Row {
+/// One limit.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Limit {
+    /// A dotted path.
+    pub attribute: String,
+    /// The most that any account is allowed.
+    pub max: usize,
+    /// What is counted.
+    #[serde(default)]
+    pub measure: Measure,
+    /// A lower default that an account can raise. Crossing it is a warning.
+    pub quota: Option<usize>,
+    /// The limit applies only if this is so.
+    pub when: Option<Condition>,
+    /// The limit is on the sum over all resources that agree on these attributes. The first names the parent.
+    #[serde(default)]
+    pub per: Vec<String>,
+}
+
+/// What a limit counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Measure {
+    /// The characters of a string.
+    #[default]
+    Characters,
+    /// The bytes of a string.
+    Bytes,
+    /// The characters of a document, without white space.
+    Policy,
+    /// The bytes that a base64 string decodes to.
+    Base64,
+    /// The bytes of a map of strings, written as compact JSON.
+    Json,
+    /// The elements of a list or a map.
+    Items,
+    /// The characters of a map's longest key.
+    Key,
+    /// The characters of a map's longest value.
+    Value,
+    /// The bytes of all of a map's values.
+    ValueBytes,
+    /// The number after the slash of an IPv4 range.
+    PrefixLength,
+    /// One for each resource; for use with `per`.
+    Resources,
+}
+
+impl super::Row for Limit {
     fn mentions(&self, key: &str) -> Vec<Mention> {
-        vec![Mention::of_type(key)]
+        if key.contains('*') {
+            return Vec::new();
+        }
+        let named = self.per.iter().chain([&self.attribute]).map(String::as_str);
+        Mention::all(key, named.chain(self.when.iter().flat_map(Condition::paths)))
     }
 }

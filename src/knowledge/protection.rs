@@ -1,13 +1,48 @@
-//! The `protection` topic.
+//! What stands between a planned delete and the object's end.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::Mention;
+use super::condition::Condition;
 
-/// One resource type's facts.
-#[derive(serde::Deserialize, schemars::JsonSchema)]
-pub struct Row {}
+/// What makes a type's delete fail or do nothing. The row of `PROVIDER_*` adds to each type's own,
+/// and the row `*` stands in for a type that has none.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(rename = "Protection")]
+pub struct Row {
+    /// The delete is refused if any of these was so before the change.
+    #[serde(default)]
+    pub protected_when: Vec<Condition>,
+    /// Why the protection may not hold. It makes the finding a warning.
+    pub doubt: Option<String>,
+    /// The delete only drops the object from the state if any of these was so.
+    #[serde(default)]
+    pub kept_when: Vec<Condition>,
+    /// The snapshot that a delete insists on.
+    pub final_snapshot: Option<FinalSnapshot>,
+    /// The type is a lock: this attribute holds the id under which nothing can be deleted.
+    pub locks: Option<String>,
+}
+
+/// A delete fails unless one of these two attributes is set.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FinalSnapshot {
+    /// The attribute that names the snapshot.
+    pub name: String,
+    /// The flag that does without it.
+    pub skip: String,
+}
 
 impl super::Row for Row {
     fn mentions(&self, key: &str) -> Vec<Mention> {
-        vec![Mention::of_type(key)]
+        if key.contains('*') {
+            return Vec::new();
+        }
+        let tested = self.protected_when.iter().chain(&self.kept_when).flat_map(Condition::paths);
+        let snapshot = self.final_snapshot.iter().flat_map(|snapshot| [&*snapshot.name, &*snapshot.skip]);
+        Mention::all(key, tested.chain(snapshot).chain(self.locks.as_deref()))
     }
 }

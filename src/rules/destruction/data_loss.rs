@@ -1,0 +1,132 @@
+//! A resource that holds data is destroyed.
+
+use super::rows::{is_kept, own_and_shared};
+use crate::diff::ResourceDiff;
+use crate::knowledge::stateful;
+use crate::plan::{Action, Reason, ResourceChange};
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+use crate::wording::some_of;
+use itertools::Itertools;
+
+pub const RULE: Rule = Rule {
+    id: "data-loss",
+    severity: Severity::Error,
+    role: Role::Consequence,
+    summary: "A resource that holds data is deleted or replaced",
+    explanation: "\
+Reports the deletion or replacement of a database, bucket, volume, backup, repository, key, secret, DNS zone, user \
+directory, project or namespace as an error. For a queue, log store, cache or Kubernetes cluster it is a warning. \
+Terraform can make such an object again, but not what was in it, and a replacement is easy to read as an update.
+
+The finding names the attributes that force the replacement, or the taint, import or removed key behind it, and says \
+whether a final snapshot or a `force_destroy` flag changes the outcome. Each resource has its own finding, so waiving \
+one loss, or the `missing-moved` that caused it, waives no other.
+
+Quiet: objects that are forgotten or abandoned instead of destroyed; views, read replicas and remote repositories; \
+types whose whole content is in the configuration; virtual machines. A plan does not show whether a store is empty.
+
+Revert the forcing attribute, or copy the data to a new resource first. If the loss is intended, waive the finding.",
+    check,
+};
+
+const MOST_ATTRIBUTES: usize = 3;
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let destroyed = cx.diffs.iter().filter(|diff| diff.resource.action().destroys());
+    destroyed.filter_map(|diff| Some(report(cx, diff, lost_store(cx, diff.resource)?))).collect()
+}
+
+fn lost_store<'a>(cx: &'a Context, resource: &ResourceChange) -> Option<&'a stateful::Row> {
+    let row = cx.knowledge.stateful.get(&resource.resource_type)?;
+    (row.holds_data(resource.before()) && !is_kept(cx, resource)).then_some(row)
+}
+
+fn report(cx: &Context, diff: &ResourceDiff, row: &stateful::Row) -> Finding {
+    let resource = diff.resource;
+    let (noun, contents) = row.kind.words();
+    let severity = if row.kind.is_transient() { Severity::Warning } else { Severity::Error };
+    let fate = if resource.action().is_replace() { "replaced" } else { "deleted" };
+    let message = format!("this {noun} is {fate}, losing {contents}");
+    let mut finding = Finding::new(severity, &resource.address, message);
+    finding.evidence.extend(diff.forcing().take(MOST_ATTRIBUTES).map(|change| cx.quote_change(change)));
+    finding.evidence.extend(stakes(cx, resource, row));
+    match resource.action() {
+        Action::Delete => explain_delete(finding, resource),
+        _ => explain_replacement(cx, finding, diff),
+    }
+}
+
+/// What the old state says of how much is lost, and how finally.
+fn stakes(cx: &Context, resource: &ResourceChange, row: &stateful::Row) -> Vec<String> {
+    let before = resource.before();
+    let mut lines = Vec::new();
+    if let Some(rows) = row.rows.as_deref().filter(|rows| !before.at(rows).is_blank()) {
+        lines.push(format!("{rows}: {}", cx.quote(before.at(rows))));
+    }
+    if let Some(force) = &row.force {
+        lines.extend(before.at(force).as_bool().map(|forced| match forced {
+            true => format!("{force} is on, so it is emptied first"),
+            false => format!("{force} is off, so the apply fails here unless it is empty"),
+        }));
+    }
+    let protections = own_and_shared(&cx.knowledge.protection, &resource.resource_type);
+    for snapshot in protections.filter_map(|row| row.final_snapshot.as_ref()) {
+        let name = before.at(&snapshot.name);
+        if before.at(&snapshot.skip).as_bool() == Some(true) {
+            lines.push(format!("{} is on, so no snapshot is taken", snapshot.skip));
+        } else if !name.is_blank() {
+            lines.push(format!("the data is left only in the final snapshot {}", cx.quote(name)));
+        }
+    }
+    lines.extend(row.recovery.clone());
+    lines
+}
+
+fn explain_delete(finding: Finding, resource: &ResourceChange) -> Finding {
+    if resource.deposed.is_some() {
+        return finding
+            .cause("it is the old object of a replacement that an earlier apply left unfinished")
+            .fix("check that the new object has the data, then waive this finding");
+    }
+    let cause = match resource.action_reason {
+        Some(Reason::DeleteBecauseNoResourceConfig) => "its block is no longer in the configuration",
+        Some(Reason::DeleteBecauseNoModule) => "its module instance is no longer in the configuration",
+        Some(Reason::DeleteBecauseEachKey) => "its key is no longer in for_each",
+        Some(Reason::DeleteBecauseCountIndex) => "count no longer reaches its index",
+        Some(Reason::DeleteBecauseWrongRepetition) => "its block gained, lost or swapped count or for_each",
+        Some(Reason::DeleteBecauseNoMoveTarget) => "a moved block sends it to an address that is not in the configuration",
+        Some(Reason::DeleteBecauseEnabledFalse) => "its block is no longer enabled",
+        _ => return finding.fix("if this is intended, back up the data and waive this finding"),
+    };
+    finding.cause(cause).fix("put it back, or keep the object with a moved block, or a removed block with destroy = false")
+}
+
+fn explain_replacement(cx: &Context, finding: Finding, diff: &ResourceDiff) -> Finding {
+    let resource = diff.resource;
+    if let Some(first) = diff.forcing().next() {
+        let forcing = some_of(diff.forcing().map(|change| change.path.attribute()).unique(), MOST_ATTRIBUTES);
+        let finding = finding.attribute(first.path.attribute());
+        return match resource.change.importing {
+            Some(_) => finding
+                .cause(format!("it is imported, and the configuration differs from it in {forcing}, which cannot change in place"))
+                .fix("make the configuration match the imported object"),
+            None => finding.cause(format!("{forcing} cannot change in place")).fix(format!(
+                "keep the old {forcing}, or copy the data to a new resource first"
+            )),
+        };
+    }
+    let is_tainted = || cx.index.state(resource.address.as_str()).is_some_and(|state| state.tainted);
+    let (cause, fix) = match resource.action_reason {
+        Some(Reason::ReplaceByRequest) => ("the plan was made with -replace", "plan without it, or back up the data and waive this finding"),
+        Some(Reason::ReplaceByTriggers) => ("something in its replace_triggered_by changes", "take that out of replace_triggered_by"),
+        reason if reason == Some(Reason::ReplaceBecauseTainted) || is_tainted() => (
+            "it is tainted, by hand or by an apply that failed while creating it",
+            "if the object is sound, run terraform untaint on it and plan again",
+        ),
+        _ => (
+            "the JSON plan does not say which attribute forces this",
+            "look for \"forces replacement\" in the text plan, and keep that attribute as it was",
+        ),
+    };
+    finding.cause(cause).fix(fix)
+}

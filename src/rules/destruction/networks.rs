@@ -1,0 +1,158 @@
+//! Which network a subnet is in, and which ranges it takes.
+
+use std::borrow::Cow;
+
+use ipnet::IpNet;
+
+use super::links;
+use super::rows::provider_of;
+use crate::json::Kind;
+use crate::knowledge::subnets::{Role, Row};
+use crate::plan::{ResourceChange, Value};
+use crate::rules::Context;
+
+/// Two resources with the same key are in the same network. Different keys prove nothing.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NetworkKey<'a> {
+    /// By an id, or by a name in its scope.
+    Named {
+        cloud: &'a str,
+        account: Option<&'a str>,
+        scope: String,
+        name: String,
+    },
+    /// A network that this plan creates, by its address.
+    Planned(&'a str),
+    /// Whatever one expression in one module instance gives.
+    Expression {
+        module: &'a str,
+        scope: Cow<'a, str>,
+        reference: String,
+    },
+}
+
+/// A subnet may take its network's id from an extension, which takes it from the network.
+const LONGEST_CHAIN: usize = 4;
+
+/// The network that `resource` is in after the apply.
+pub fn planned_network<'a>(
+    cx: &'a Context,
+    mut resource: &'a ResourceChange<'a>,
+) -> Option<NetworkKey<'a>> {
+    for _ in 0..LONGEST_CHAIN {
+        let row = cx.knowledge.subnets.get(&resource.resource_type)?;
+        if let Some(key) = named_network(cx, resource, row, resource.after()) {
+            return Some(key);
+        }
+        if row.role == Role::Network {
+            return Some(NetworkKey::Planned(resource.address.as_str()));
+        }
+        let Some(target) = links::target(cx, resource, &row.network) else {
+            let reference = links::sole_reference(cx, resource, &row.network)?;
+            let scope = row
+                .scope
+                .as_ref()
+                .map_or(Some(Cow::Borrowed("")), |scope| {
+                    resource.after().at(scope).as_str()
+                })?;
+            return Some(NetworkKey::Expression {
+                module: resource.address.module(),
+                scope,
+                reference,
+            });
+        };
+        resource = target;
+    }
+    None
+}
+
+/// The network that one side of `resource` names.
+pub fn named_network<'a>(
+    cx: &'a Context,
+    resource: &'a ResourceChange<'a>,
+    row: &Row,
+    side: Value,
+) -> Option<NetworkKey<'a>> {
+    let text = side
+        .at(&row.network)
+        .as_str()
+        .filter(|text| !text.is_empty())?
+        .to_lowercase();
+    let name = text.rsplit('/').next()?.to_owned();
+    let (account, scope) = match &row.scope {
+        None => (None, String::new()),
+        Some(scope) => {
+            // In a path such as `projects/P/global/networks/N`, the scope follows its plural.
+            let in_path = text
+                .split('/')
+                .skip_while(|part| part.strip_suffix('s') != Some(scope))
+                .nth(1);
+            let scope = in_path
+                .map(str::to_owned)
+                .or_else(|| Some(side.at(scope).as_str()?.to_lowercase()))?;
+            (links::provider(cx, &resource.address), scope)
+        }
+    };
+    Some(NetworkKey::Named {
+        cloud: provider_of(&resource.resource_type),
+        account,
+        scope,
+        name,
+    })
+}
+
+/// One range in a resource's attributes.
+#[derive(Clone, Copy)]
+pub struct Range<'a> {
+    /// `None` while it is unknown.
+    pub addresses: Option<IpNet>,
+    /// The value, for messages.
+    pub value: Value<'a>,
+    /// Its dotted path.
+    pub attribute: &'a str,
+}
+
+/// The ranges at `paths`. What is not set, or is not a range, is left out.
+pub fn ranges<'a>(side: Value<'a>, paths: impl IntoIterator<Item = &'a String>) -> Vec<Range<'a>> {
+    let mut ranges = Vec::new();
+    for attribute in paths {
+        let values = side.select(attribute).into_iter();
+        for value in values.flat_map(|value| {
+            if value.kind() == Some(Kind::Array) {
+                value.items()
+            } else {
+                vec![value]
+            }
+        }) {
+            let addresses = value
+                .as_str()
+                .and_then(|text| text.parse().ok())
+                .map(|range: IpNet| range.trunc());
+            if addresses.is_some() || value.is_unknown() {
+                ranges.push(Range {
+                    addresses,
+                    value,
+                    attribute,
+                });
+            }
+        }
+    }
+    ranges
+}
+
+/// Pairs of positions, outer then inner, of overlapping ranges. Two CIDR ranges overlap only if one
+/// holds the other, so one pass over `sorted` finds them. Equal items are paired with their first only.
+pub fn nested<T: PartialEq>(sorted: &[(IpNet, T)]) -> Vec<(usize, usize)> {
+    let (mut pairs, mut open) = (Vec::new(), Vec::<(usize, &(IpNet, T))>::new());
+    for (at, item) in sorted.iter().enumerate() {
+        while open
+            .pop_if(|(_, outer)| !outer.0.contains(&item.0))
+            .is_some()
+        {}
+        pairs.extend(open.iter().map(|&(outer, _)| (outer, at)));
+        if open.last().is_none_or(|(_, outer)| *outer != item) {
+            open.push((at, item));
+        }
+    }
+    pairs
+}

@@ -1,0 +1,116 @@
+//! A delete that the provider or the service will refuse.
+
+use std::cell::LazyCell;
+
+use foldhash::HashMap;
+
+use super::rows::{is_kept, own_and_shared};
+use crate::knowledge::condition::Condition;
+use crate::knowledge::protection::{self, FinalSnapshot};
+use crate::plan::{Action, Address, ResourceChange};
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+
+pub const RULE: Rule = Rule {
+    id: "protected-delete",
+    severity: Severity::Error,
+    role: Role::Consequence,
+    summary: "A delete will be refused: protection is on, or the final snapshot has no name",
+    explanation: "\
+Reports a delete or replacement of an object whose deletion protection is on, of an Azure object under a \
+management lock that the plan keeps, and of a database that has neither `skip_final_snapshot` nor a name for its final snapshot. The apply fails at that object, after it has destroyed \
+whatever depends on it.
+
+A delete obeys the attributes in the state. Turning protection off in the plan that replaces the object does nothing.
+
+EC2's `disable_api_termination` gives a warning, because some versions of the provider lift it themselves. So does \
+an attribute such as `deletion_protection` on a type that the tables do not know. Quiet: an \
+update that only lifts the protection, and objects that are forgotten or abandoned instead of destroyed.
+
+If the object should go, change the flag in an apply of its own, then plan the delete.",
+    check,
+};
+
+/// The locks that outlast the apply, by the lower-case id that they cover.
+type Locks<'a> = HashMap<String, &'a Address>;
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let locks = LazyCell::new(|| locks(cx));
+    let destroyed = cx.index.changed().iter().filter(|resource| resource.action().destroys());
+    let finding = |resource| refusal(cx, resource).or_else(|| locked(cx, resource, &locks)).filter(|_| !is_kept(cx, resource));
+    destroyed.copied().filter_map(finding).collect()
+}
+
+fn refusal(cx: &Context, resource: &ResourceChange) -> Option<Finding> {
+    let table = &cx.knowledge.protection;
+    let stand_in = table.get("*").filter(|_| table.get(&resource.resource_type).is_none());
+    let mut rows = own_and_shared(table, &resource.resource_type).chain(stand_in);
+    let unnamed = rows.clone().filter_map(|row| row.final_snapshot.as_ref()).find(|snapshot| lacks_name(resource, snapshot));
+    let protection = rows.find_map(|row| Some((row, row.protected_when.iter().find(|on| on.holds(resource.before()))?)));
+    let Some((row, on)) = protection else { return unnamed.map(|snapshot| unnamed_snapshot(resource, snapshot)) };
+    let mut finding = protected(cx, resource, row, on);
+    finding.evidence.extend(unnamed.map(|snapshot| format!("it also needs {} or {}", snapshot.name, snapshot.skip)));
+    Some(finding)
+}
+
+fn locks<'a>(cx: &'a Context) -> Locks<'a> {
+    let mut locks = Locks::default();
+    for resource_type in cx.index.types() {
+        let Some(scope) = cx.knowledge.protection.get(resource_type).and_then(|row| row.locks.as_ref()) else { continue };
+        let staying = cx.index.of_type(resource_type).iter().filter(|lock| !lock.action().destroys());
+        locks.extend(staying.filter_map(|lock| Some((lock.before().at(scope).as_str()?.to_lowercase(), &lock.address))));
+    }
+    locks
+}
+
+fn locked(cx: &Context, resource: &ResourceChange, locks: &Locks) -> Option<Finding> {
+    let id = (!locks.is_empty()).then(|| resource.before().get("id").as_str())??.to_lowercase();
+    // Many types below a scope are only settings, which a lock lets go. A store is a real object.
+    let is_store = cx.knowledge.stateful.get(&resource.resource_type).is_some();
+    let above = id.rmatch_indices('/').filter(|_| is_store).filter_map(|(at, _)| id.get(..at));
+    let own = Some(&*id).filter(|_| is_store || !resource.resource_type.ends_with("_association"));
+    let lock = own.into_iter().chain(above).find_map(|scope| locks.get(scope))?;
+    let finding = Finding::new(Severity::Error, &resource.address, format!("this {} will fail: the object is under a lock", step(resource)));
+    Some(finding.related([*lock]).fix(format!("keep the object, or first remove {lock} in an apply of its own")))
+}
+
+fn lacks_name(resource: &ResourceChange, snapshot: &FinalSnapshot) -> bool {
+    let before = resource.before();
+    before.at(&snapshot.skip).as_bool() == Some(false) && before.at(&snapshot.name).is_blank()
+}
+
+fn protected(cx: &Context, resource: &ResourceChange, row: &protection::Row, on: &Condition) -> Finding {
+    let flag = on.subject();
+    let (severity, outcome) = match row.doubt {
+        Some(_) => (Severity::Warning, "may fail"),
+        None => (Severity::Error, "will fail"),
+    };
+    let message = format!("this {} {outcome}: the object is protected", step(resource));
+    let mut finding = Finding::new(severity, &resource.address, message)
+        .attribute(flag)
+        .evidence(format!("{flag}: {}", cx.quote(resource.before().at(flag))))
+        .fix(format!("keep the object, or first lift {flag} in an apply that changes nothing else"));
+    finding.evidence.extend(row.doubt.clone());
+    too_late(finding, resource.action().is_replace() && !on.may_hold(resource.after()))
+}
+
+fn unnamed_snapshot(resource: &ResourceChange, snapshot: &FinalSnapshot) -> Finding {
+    let FinalSnapshot { name, skip } = snapshot;
+    let message = format!("this {} will fail: the final snapshot has no name", step(resource));
+    let finding = Finding::new(Severity::Error, &resource.address, message)
+        .attribute(name)
+        .evidence(format!("the state has {skip} off and no {name}"))
+        .fix(format!("first set {name}, or {skip} = true, in an apply that changes nothing else"));
+    let after = resource.after();
+    too_late(finding, after.at(skip).as_bool() == Some(true) || !after.at(name).is_blank())
+}
+
+fn too_late(finding: Finding, is_lifted_in_this_plan: bool) -> Finding {
+    match is_lifted_in_this_plan {
+        true => finding.cause("a delete obeys the state, so the new setting reaches only the new object"),
+        false => finding,
+    }
+}
+
+fn step(resource: &ResourceChange) -> &'static str {
+    if resource.action() == Action::Delete { "delete" } else { "replacement" }
+}

@@ -1,0 +1,12 @@
+variable "enabled" {
+  default = true
+}
+
+module "tenants" {
+  source = "./tenants"
+  count  = var.enabled ? 1 : 0
+}
+
+resource "aws_sns_topic" "ops" {
+  name = "ops"
+}
