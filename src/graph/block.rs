@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
+use super::Graph;
 use super::instances::Slot;
-use super::{Answer, Graph};
 use crate::plan::configuration::{ModuleId, Output, Resource};
-use crate::plan::{Address, Mode, segments};
-use crate::source::{Access, Body, Expr, Reference, Subject};
+use crate::plan::{Address, Mode};
+use crate::source::{Body, Expr, Reference, Subject};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct BlockId(pub usize);
@@ -56,21 +56,6 @@ pub enum BlockKind {
     Data,
     Module,
     Output,
-}
-
-/// How a block makes its instances.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Repetition {
-    /// One in each instance of its module.
-    Single,
-    /// By `count`.
-    Count,
-    /// By `for_each`.
-    ForEach,
-    /// One or none, by OpenTofu's `lifecycle { enabled }`.
-    Enabled,
-    /// It has no instance, and the plan omits a `for_each` such as `toset([])`.
-    CannotTell,
 }
 
 /// One entry of a `depends_on`.
@@ -194,49 +179,6 @@ impl<'g> Block<'g> {
         self.source().unwrap_or_else(|| self.planned())
     }
 
-    /// Whether the plan shows a `count` or a `for_each`. This reads neither source nor arguments.
-    pub fn shows_repetition(self) -> Option<Repetition> {
-        let (count, for_each) = match self.node().declared {
-            Declared::Resource(resource) => {
-                (resource.count_expression, resource.for_each_expression)
-            }
-            Declared::Call(module) => self.graph.tree()[module]
-                .call
-                .map(|call| (call.count_expression, call.for_each_expression))?,
-            Declared::Output(..) => return None,
-        };
-        count
-            .map(|_| Repetition::Count)
-            .or(for_each.map(|_| Repetition::ForEach))
-    }
-
-    /// Whether it has `count` or `for_each` itself, whatever the calls around it have.
-    pub fn repetition(self) -> Repetition {
-        if self.kind() == BlockKind::Output {
-            return Repetition::Single;
-        }
-        self.shows_repetition()
-            .unwrap_or_else(|| match self.source() {
-                Some(body) if body.value("count").is_some() => Repetition::Count,
-                Some(body) if body.value("for_each").is_some() => Repetition::ForEach,
-                Some(_) if self.lifecycle("enabled").is_some() => Repetition::Enabled,
-                Some(_) => Repetition::Single,
-                None => self.repetition_of_instances(),
-            })
-    }
-
-    /// Whether both stand in one module and have the same `count` or `for_each` expression. Without source,
-    /// equal references give `CannotTell`: `x` and `!x` look the same in the plan.
-    pub fn repeats_like(self, other: Block<'g>) -> Answer {
-        let expression = |block: Self| ["count", "for_each"].map(|name| block.body().value(name));
-        match expression(self) {
-            own if self.module() != other.module() || own != expression(other) => Answer::No,
-            [None, None] => Answer::No,
-            [Some(Expr::Opaque(_)), _] | [_, Some(Expr::Opaque(_))] => Answer::CannotTell,
-            _ => Answer::Yes,
-        }
-    }
-
     /// The entries of its own `depends_on`, then of those of the calls around it, innermost first.
     pub fn explicit_dependencies(self) -> Vec<ExplicitDependency<'g>> {
         let of = |holder: Block<'g>| {
@@ -264,47 +206,6 @@ impl<'g> Block<'g> {
                 .graph
                 .call_of(self.graph.tree().child(self.module(), name)?),
             _ => None,
-        }
-    }
-
-    fn lifecycle(self, name: &str) -> Option<&'g Expr> {
-        self.source()?.block("lifecycle")?.value(name)
-    }
-
-    /// Whether `lifecycle` sets a flag such as `create_before_destroy` or `prevent_destroy`. Needs the source.
-    pub fn lifecycle_flag(self, name: &str) -> Answer {
-        match self.lifecycle(name) {
-            Some(Expr::Bool(set)) => (*set).into(),
-            None if self.has_source() => Answer::No,
-            _ => Answer::CannotTell,
-        }
-    }
-
-    /// Whether `ignore_changes` covers the argument at `path`, itself or as part of something. Needs the source.
-    pub fn ignores_changes(self, path: &str) -> Answer {
-        let covers = |entry: &Expr| {
-            let (root, steps) = match entry {
-                Expr::Access(root, steps) => (&**root, steps.as_slice()),
-                other => (other, &[][..]),
-            };
-            let (Expr::Name(root) | Expr::Text(root)) = root else {
-                return false;
-            };
-            let keys = steps.iter().filter_map(|step| match step {
-                Access::Key(key) => key.as_text(),
-                Access::Splat(_) => None,
-            });
-            let mut wanted = segments(path).map(|part| part.name);
-            root == "*"
-                || std::iter::once(root.as_str())
-                    .chain(keys)
-                    .all(|name| wanted.next() == Some(name))
-        };
-        match self.lifecycle("ignore_changes") {
-            Some(Expr::Name(keyword)) => (keyword == "all").into(),
-            Some(entries) => entries.elements().iter().any(covers).into(),
-            None if self.has_source() => Answer::No,
-            None => Answer::CannotTell,
         }
     }
 }

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use super::block::BlockId;
 use super::{Block, Graph, Repetition};
 use crate::json::Json;
+use crate::plan::configuration::ModuleId;
 use crate::plan::{Address, Mode, ResourceChange, Value};
 
 /// An instance key, ordered as Terraform orders them.
@@ -107,10 +108,29 @@ impl<'a> Graph<'a> {
     fn census(&self) -> &Census {
         self.census.get_or_init(|| {
             let mut by_block = vec![Vec::new(); self.blocks.len()];
+            // Neighbours in the plan share a module instance more often than not.
+            let (mut prefix, mut module) = ("", ModuleId::ROOT);
             for listing in self.listings() {
-                if let Some(block) = self.block(self.listed_address(listing)) {
-                    by_block[block.id.0].push(listing);
-                }
+                let address = self.listed_address(listing);
+                let beside = address
+                    .as_str()
+                    .strip_prefix(prefix)
+                    .filter(|local| !local.starts_with("module."));
+                let block = match beside {
+                    Some(local) => {
+                        self.resource_in(module, local.split('[').next().unwrap_or(local))
+                    }
+                    None => self.block(address).inspect(|block| {
+                        prefix = address
+                            .as_str()
+                            .strip_suffix(address.local())
+                            .unwrap_or_default();
+                        module = block.module();
+                    }),
+                };
+                block
+                    .into_iter()
+                    .for_each(|block| by_block[block.id.0].push(listing));
             }
             Census {
                 by_block,

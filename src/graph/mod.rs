@@ -11,7 +11,7 @@
 //! | which instance an argument refers to | [`Graph::referent`], [`Graph::referents`] |
 //! | does one block wait for another | [`Block::waits_for`], [`Block::depends_on_for`] |
 //! | explicit `depends_on` | [`Block::explicit_dependencies`] |
-//! | `count` and `for_each` | [`Block::repetition`], [`Block::repeats_like`], [`Block::instances`] |
+//! | `count` and `for_each` | [`Block::repetition`], [`Block::repeats_on_same_references`], [`Block::instances`] |
 //! | `lifecycle` | [`Block::ignores_changes`], [`Block::lifecycle_flag`] |
 //! | the provider configuration | [`Block::provider`] |
 //!
@@ -23,29 +23,30 @@ mod block;
 mod eval;
 mod feeds;
 mod instances;
+mod lifecycle;
 mod memo;
 mod order;
 mod provider;
 mod referents;
+mod repetition;
 mod trace;
-mod unknown_repetition;
 
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
 pub use arguments::Written;
-pub use block::{Block, BlockKind, ExplicitDependency, Repetition};
+pub use block::{Block, BlockKind, ExplicitDependency};
 pub use eval::Timing;
 pub use feeds::{Feeds, FunctionUse, Hop, Inputs, Origin, Trail};
 pub use instances::Instance;
 pub use order::DependsOn;
 pub use provider::Provider;
 pub use referents::{Referent, Referents};
-pub use unknown_repetition::UnknownRepetition;
+pub use repetition::{Basis, Repetition, UnknownRepetition};
 
 use crate::plan::configuration::{ModuleId, ModuleTree};
-use crate::plan::{Address, Index, Plan, Version};
+use crate::plan::{Address, Plan, Version};
 use crate::source::{Body, Source};
 use block::{BlockId, BlockNode, Declared};
 use memo::Memo;
@@ -89,7 +90,7 @@ struct ModuleBlocks<'a> {
 
 impl<'a> Graph<'a> {
     /// Indexes the blocks. Everything else waits until it is asked for.
-    pub fn new(plan: &'a Plan<'a>, _index: &Index, source: &'a Source<'a>) -> Self {
+    pub fn new(plan: &'a Plan<'a>, source: &'a Source<'a>) -> Self {
         let tree = source.tree();
         let mut blocks = Vec::new();
         let mut modules: Vec<ModuleBlocks> = Vec::new();

@@ -14,6 +14,7 @@ mod module;
 mod native;
 mod planned;
 mod reference;
+mod traversal;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -57,6 +58,7 @@ pub struct SourceError {
 }
 
 type Loaded = Result<Arc<Module>, Unusable>;
+type ByDirectory = HashMap<(PathBuf, Dialect), Arc<OnceLock<Loaded>>>;
 
 /// The source of one plan, which may be none.
 pub struct Source<'a> {
@@ -68,7 +70,7 @@ pub struct Source<'a> {
     /// By module: its source, checked against the plan.
     matched: Vec<OnceLock<Loaded>>,
     /// By directory, since many calls may share one.
-    parsed: Mutex<HashMap<(PathBuf, Dialect), Arc<OnceLock<Loaded>>>>,
+    parsed: Mutex<ByDirectory>,
     manifest: OnceLock<Manifest>,
     /// What paths are relative to.
     base: OnceLock<PathBuf>,

@@ -49,9 +49,6 @@ const FILLED_IN: &[&str] = &[
 /// Whether an attribute that the configuration does not set is unknown until its resource is created. The plan
 /// has no schema and a default looks the same, so this goes by the attribute's name and the look of its value.
 fn looks_generated(name: &str, value: plan::Value, nested: bool) -> bool {
-    let is_identifier = |text: &str| {
-        text.len() >= 8 && text.contains(|c: char| c.is_ascii_digit()) && !text.contains([' ', '{'])
-    };
     let by_name = name
         .rsplit('_')
         .next()
@@ -59,8 +56,12 @@ fn looks_generated(name: &str, value: plan::Value, nested: bool) -> bool {
     let is_text = |value: plan::Value| value.kind() == Some(Kind::String) && !value.is_empty();
     let holds_text = is_text(value) || value.items().into_iter().any(is_text);
     let by_value =
-        !nested && (name == "name" || value.as_str().is_some_and(|text| is_identifier(&text)));
+        !nested && (name == "name" || value.as_str().is_some_and(|text| looks_like_id(&text)));
     holds_text && !FILLED_IN.contains(&name) && (by_name || by_value)
+}
+
+pub(in crate::graph) fn looks_like_id(text: &str) -> bool {
+    text.len() >= 8 && text.contains(|c: char| c.is_ascii_digit()) && !text.contains([' ', '{'])
 }
 
 pub(super) fn scalar(json: Json) -> Value {

@@ -3,6 +3,7 @@
 //! It serves two questions: which instance a value comes from, and whether Terraform knows the value
 //! while it plans. Whatever is not modelled comes out as "unsure", which never causes a finding.
 
+mod arguments;
 mod attributes;
 mod collections;
 mod convert;
@@ -10,21 +11,22 @@ mod functions;
 mod operators;
 mod references;
 mod scope;
+mod steps;
 mod value;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(super) use attributes::looks_like_id;
 pub(super) use scope::{Place, Scope};
 pub(super) use value::{Late, Mix, Shape, Value};
 use value::{Reading, Refinement};
 
-use super::arguments::Found;
+use super::Graph;
 use super::memo::Memo;
-use super::{Answer, Graph};
 use crate::plan::Version;
-use crate::source::{Access, Content, Dynamic, Expr, For, Step, Subject};
+use crate::source::{Expr, For, Subject};
 
 /// The steps allowed for one question or one named value.
 const FUEL: usize = 100_000;
@@ -103,112 +105,6 @@ impl<'g> Evaluator<'g> {
         )
     }
 
-    /// The values that an entry takes: one, or one for each block that the `dynamic` blocks around it make.
-    pub fn argument(&self, found: &Found<'g, '_>, scope: &Scope<'g>) -> Vec<Value> {
-        let expand = |scopes: Vec<Scope<'g>>, dynamic: &&'g Dynamic| {
-            scopes
-                .iter()
-                .flat_map(|scope| self.iterations(dynamic, scope))
-                .collect()
-        };
-        let scopes = found.within.iter().fold(vec![scope.clone()], expand);
-        let values = scopes
-            .iter()
-            .flat_map(|scope| self.content(found.content, scope));
-        values
-            .flat_map(|value| self.select(value, found.rest))
-            .collect()
-    }
-
-    fn content(&self, content: &'g Content, scope: &Scope<'g>) -> Vec<Value> {
-        let scopes = match content {
-            Content::Value(expr) => return vec![self.evaluate(expr, scope)],
-            Content::Block(_) => vec![scope.clone()],
-            Content::Dynamic(dynamic) => self.iterations(dynamic, scope),
-        };
-        let entries = || content.body().into_iter().flat_map(|body| &body.entries);
-        scopes
-            .iter()
-            .map(|scope| {
-                Value::list(entries().flat_map(|entry| self.content(&entry.content, scope)))
-            })
-            .collect()
-    }
-
-    fn iterations(&self, dynamic: &'g Dynamic, scope: &Scope<'g>) -> Vec<Scope<'g>> {
-        let collection = self.evaluate(&dynamic.for_each, scope);
-        let bind = |key, value| {
-            scope.binding(
-                &dynamic.iterator,
-                Value::map([("key".into(), key), ("value".into(), value)]),
-            )
-        };
-        match self
-            .force(&collection)
-            .as_collection()
-            .filter(|all| self.burn(all.items.len()))
-        {
-            Some(all) => all
-                .pairs()
-                .map(|(key, value)| bind(key, value.clone()))
-                .collect(),
-            None => vec![bind(
-                Value::gap(),
-                Value::unsure(Mix::Some, vec![collection]),
-            )],
-        }
-    }
-
-    /// What is at a path without indexes.
-    fn select(&self, value: Value, path: &[&str]) -> Vec<Value> {
-        match (path.split_first(), value.as_sequence()) {
-            (None, _) => vec![value],
-            (Some(_), Some(items)) => items
-                .iter()
-                .flat_map(|item| self.select(item.clone(), path))
-                .collect(),
-            (Some((name, rest)), None) => {
-                match self.step(&value, &Step::Attribute((*name).to_owned())) {
-                    Value::Error => Vec::new(),
-                    inner => self.select(inner, rest),
-                }
-            }
-        }
-    }
-
-    /// Whether a value is other than null.
-    pub fn is_set(&self, value: &Value) -> Answer {
-        match self.force(value) {
-            Value::Null => Answer::No,
-            Value::Error => Answer::CannotTell,
-            Value::Derived(derived) if matches!(derived.reading, Reading::Unsure) => {
-                let all_set = derived
-                    .parts
-                    .iter()
-                    .all(|part| self.is_set(part) == Answer::Yes);
-                let likely = derived.mix == Mix::All || derived.mix == Mix::Planned && all_set;
-                if likely {
-                    Answer::Yes
-                } else {
-                    Answer::CannotTell
-                }
-            }
-            _ => Answer::Yes,
-        }
-    }
-
-    /// The string that a value is, taking an expression with one reference and no source to be that reference.
-    pub fn likely_text(&self, value: &Value) -> Option<String> {
-        match &self.force(value) {
-            Value::Derived(derived)
-                if let (Mix::Planned, [only]) = (derived.mix, &derived.parts[..]) =>
-            {
-                self.likely_text(only)
-            }
-            forced => forced.to_text().map(|text| text.to_string()),
-        }
-    }
-
     pub fn evaluate(&self, expr: &'g Expr, scope: &Scope<'g>) -> Value {
         // `aws_subnet.all[*].id` is the same for each of a thousand instances.
         let repeated = scope.instance.is_some() || scope.binds_names();
@@ -257,26 +153,6 @@ impl<'g> Evaluator<'g> {
             Expr::Number(number) => Value::Number(*number),
             Expr::Text(text) => Value::text(text),
         }
-    }
-
-    fn access(&self, base: Value, steps: &'g [Access], scope: &Scope<'g>) -> Value {
-        steps.iter().fold(base, |value, step| match step {
-            Access::Key(key) => self.index(&value, &self.evaluate(key, scope)),
-            Access::Splat(inner) => match self.force(&value) {
-                Value::Null => Value::list([]),
-                forced @ (Value::Derived(_) | Value::Error) => {
-                    self.undecided(&[forced], Mix::Some, vec![value])
-                }
-                forced => {
-                    let items = forced.as_sequence().unwrap_or(std::slice::from_ref(&value));
-                    Value::list(
-                        items
-                            .iter()
-                            .map(|item| self.deeper(|| self.access(item.clone(), inner, scope))),
-                    )
-                }
-            },
-        })
     }
 
     fn for_expr(&self, each: &'g For, scope: &Scope<'g>) -> Value {

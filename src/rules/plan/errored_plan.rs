@@ -1,7 +1,7 @@
 use super::diagnostics;
-use super::repetition::{absent_blocks, culprits, follows};
-use crate::graph::{Answer, Block};
-use crate::plan::{Address, CheckStatus};
+use super::repetition::{absent_blocks, culprits, failed_conditions, follows};
+use crate::graph::{Answer, Basis, Block};
+use crate::plan::Address;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
 
@@ -18,7 +18,7 @@ without complaint, and it looks like a small, healthy plan: the failing block an
 missing. `apply` refuses it. A pipeline that ignores the exit code of `plan` ends up reviewing half a change.
 
 The file holds no error text. The finding lists what it does show: conditions that failed, blocks that were never \
-planned and, with the source at hand, a `prevent_destroy` on something that the plan destroys. Where the cause is an \
+planned and, with the source at hand, a `prevent_destroy` on something that the plan destroys. Where the cause is plainly an \
 unknown `count` or `for_each`, `unknown-count` reports it instead.
 
 Read the output of `plan`, fix the error and plan again. Terraform 1.4 and 1.5 do not mark a failed plan, so make the \
@@ -30,40 +30,70 @@ const SHOWN: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
     if !cx.plan.diagnostics.is_empty() {
-        let others = cx.plan.diagnostics.iter().filter(|error| diagnostics::unknown_argument(error).is_none());
-        let finding = |error| diagnostics::finding(cx, error, format!("planning failed: {}", error.summary));
-        return others.map(|error| finding(error).fix("read the whole error in the output of `plan`, fix it and plan again")).collect();
+        let others = cx
+            .plan
+            .diagnostics
+            .iter()
+            .filter(|error| diagnostics::unknown_argument(error).is_none());
+        let finding =
+            |error| diagnostics::finding(cx, error, format!("planning failed: {}", error.summary));
+        return others
+            .map(|error| {
+                finding(error)
+                    .fix("read the whole error in the output of `plan`, fix it and plan again")
+            })
+            .collect();
     }
-    if cx.plan.errored != Some(true) || !culprits(cx).is_empty() {
+    let is_explained = || {
+        failed_conditions(cx).next().is_none()
+            && culprits(cx)
+                .iter()
+                .any(|(_, unknown)| unknown.basis > Basis::Reads)
+    };
+    if cx.plan.errored != Some(true) || is_explained() {
         return Vec::new();
     }
     let mut finding = Finding::about_plan(Severity::Error, "planning failed: this plan is incomplete and cannot be applied")
         .fix("read the error in the output of `plan`, fix it and plan again; make the pipeline stop when `plan` exits with 1");
     let clues = [
         ("`prevent_destroy` forbids destroying", protected(cx)),
-        ("a condition failed on", failed_conditions(cx)),
+        (
+            "a condition failed on",
+            failed_conditions(cx).cloned().collect(),
+        ),
         ("planning did not get past", first_absent(cx)),
     ];
     for (clue, addresses) in clues.iter().filter(|(_, addresses)| !addresses.is_empty()) {
-        finding = finding.evidence(format!("{clue} {}", some_of(addresses, SHOWN))).related(addresses);
+        finding = finding
+            .evidence(format!("{clue} {}", some_of(addresses, SHOWN)))
+            .related(addresses);
     }
     vec![finding]
 }
 
 fn protected(cx: &Context) -> Vec<Address> {
-    let is_protected = |address| cx.graph().block(address).is_some_and(|block| block.lifecycle_flag("prevent_destroy") == Answer::Yes);
-    let destroyed = cx.index.changed().iter().filter(|change| change.action().destroys() && change.deposed.is_none());
-    destroyed.map(|change| &change.address).filter(|address| is_protected(address)).cloned().collect()
-}
-
-/// Preconditions, postconditions and validations. A `check` block never fails a plan.
-fn failed_conditions(cx: &Context) -> Vec<Address> {
-    let failed = cx.plan.checks.iter().filter(|check| matches!(check.status, CheckStatus::Fail | CheckStatus::Error));
-    failed.filter(|check| check.address.kind != "check").map(|check| check.address.to_display.clone()).collect()
+    let is_protected = |address| {
+        cx.graph()
+            .block(address)
+            .is_some_and(|block| block.lifecycle_flag("prevent_destroy") == Answer::Yes)
+    };
+    let destroyed = cx
+        .index
+        .changed()
+        .iter()
+        .filter(|change| change.action().destroys() && change.deposed.is_none());
+    destroyed
+        .map(|change| &change.address)
+        .filter(|address| is_protected(address))
+        .cloned()
+        .collect()
 }
 
 fn first_absent(cx: &Context) -> Vec<Address> {
     let absent = absent_blocks(cx);
-    let first = absent.iter().copied().filter(|block| !absent.iter().any(|other| follows(*block, *other)));
+    let first = absent
+        .iter()
+        .copied()
+        .filter(|block| !absent.iter().any(|other| follows(*block, *other)));
     first.map(Block::address).collect()
 }

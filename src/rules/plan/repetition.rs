@@ -1,6 +1,7 @@
-//! What the rules about `count` and `for_each` share.
+//! What a failed plan shows of where it stopped, which several rules need.
 
-use crate::graph::{Answer, Block, BlockKind, Repetition, Timing, UnknownRepetition};
+use crate::graph::{Answer, Basis, Block, BlockKind, Repetition, Timing, UnknownRepetition};
+use crate::plan::{Address, CheckStatus};
 use crate::rules::Context;
 
 /// Comparing blocks in pairs stops here. A plan with more has a cause that the first ones show.
@@ -39,6 +40,18 @@ pub(super) fn absent_blocks<'c>(cx: &'c Context) -> Vec<Block<'c>> {
         .filter(|block| !block.has_instances() && is_expected(*block))
         .take(MAX_COMPARED)
         .collect()
+}
+
+/// The blocks whose precondition, postcondition or validation failed. A `check` block never fails a plan.
+pub(super) fn failed_conditions<'c>(cx: &'c Context) -> impl Iterator<Item = &'c Address> {
+    let failed = cx
+        .plan
+        .checks
+        .iter()
+        .filter(|check| matches!(check.status, CheckStatus::Fail | CheckStatus::Error));
+    failed
+        .filter(|check| check.address.kind != "check")
+        .map(|check| &check.address.to_display)
 }
 
 /// Whether Terraform cannot have got to `block` if it failed on `other`.
@@ -81,6 +94,7 @@ pub(super) fn culprits<'c>(cx: &'c Context) -> Vec<(Block<'c>, UnknownRepetition
     {
         return Vec::new();
     }
+    let has_other_cause = failed_conditions(cx).next().is_some();
     let is_culprit = |(block, unknown): &&(Block, UnknownRepetition)| {
         // A block after a failed one was never tried.
         let earlier = || suspects.iter().map(|(other, _)| other).chain(&absent);
@@ -89,7 +103,8 @@ pub(super) fn culprits<'c>(cx: &'c Context) -> Vec<(Block<'c>, UnknownRepetition
         // With no `errored` to go by, the sign of a failure is that what follows the block is missing too.
         let has_failed =
             || cx.plan.errored == Some(true) || absent.iter().any(|later| follows(*later, *block));
-        unknown.evaluated || was_tried() && has_failed()
+        unknown.basis == Basis::Evaluated
+            || was_tried() && has_failed() && (unknown.basis == Basis::Inferred || !has_other_cause)
     };
     suspects.iter().filter(is_culprit).cloned().collect()
 }

@@ -1,6 +1,6 @@
 use itertools::Itertools;
 
-use crate::graph::{Answer, Block, BlockKind};
+use crate::graph::{Block, BlockKind};
 use crate::plan::{Action, Address, Change, Value, Version};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::{count, some_of};
@@ -105,7 +105,7 @@ fn is_one_module_off(missing: &[Block]) -> bool {
 /// A resource like `origin` that is switched on, and has no output of its own to be read through.
 fn unread_twin(origin: Block) -> Option<Block> {
     let is_twin = |other: &Block| {
-        other.kind() == origin.kind() && other.resource_type() == origin.resource_type() && other.has_instances() && origin.repeats_like(*other) != Answer::No
+        other.kind() == origin.kind() && other.resource_type() == origin.resource_type() && other.has_instances() && origin.repeats_on_same_references(*other)
     };
     let has_own_output = |twin: Block| {
         let outputs = origin.siblings().filter(|block| block.kind() == BlockKind::Output);

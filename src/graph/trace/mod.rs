@@ -1,149 +1,31 @@
 //! Follows an argument back through variables, locals and outputs, breadth first and on blocks.
 
+mod references;
+mod want;
+
 use std::collections::VecDeque;
-use std::rc::Rc;
-use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::arguments::{find, names};
 use super::block::BlockId;
-use super::feeds::{FunctionUse, Hop, Traced, Trail};
-use super::{Block, BlockKind, Graph, Provider, Repetition};
-use crate::plan::Address;
+use super::feeds::{FunctionUse, Traced};
+use super::{Block, Graph, Provider};
 use crate::plan::configuration::ModuleId;
 use crate::source::{
-    Access, Body, Call, Content, Dynamic, Expr, For, RESOURCE_META, Reference, Step, Subject,
+    Access, Body, Call, Content, Dynamic, Expr, For, RESOURCE_META, Reference, Subject,
 };
+use want::{Selector, Want, selector, selectors};
 
 /// Past these limits the answer is incomplete.
 const MAX_VISITS: usize = 200_000;
 const MAX_HOPS: usize = 64;
-const MAX_SELECTORS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reading {
     WithSource,
     /// To rule a block out without reading any file.
     PlanOnly,
-}
-
-/// A step into a value whose origin is wanted.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Selector<'e> {
-    Name(&'e str),
-    Index(usize),
-    Any,
-}
-
-/// A name that stands for the elements of a collection.
-struct Binding<'e> {
-    name: &'e str,
-    collection: &'e Expr,
-    /// A `dynamic` block's iterator has the element under `value`.
-    wrapped: bool,
-    outer: Option<Rc<Binding<'e>>>,
-}
-
-/// Where an expression stands and what is wanted of it.
-#[derive(Clone)]
-struct Want<'e> {
-    module: ModuleId,
-    /// The block whose `for_each` gives `each`.
-    owner: Option<Block<'e>>,
-    bound: Option<Rc<Binding<'e>>>,
-    /// The next step is last.
-    selectors: Vec<Selector<'e>>,
-    via: Rc<Vec<Hop>>,
-    steers: bool,
-    blurred: bool,
-}
-
-impl<'e> Want<'e> {
-    fn at(module: ModuleId) -> Self {
-        let (via, selectors) = (Rc::default(), Vec::new());
-        Self {
-            module,
-            owner: None,
-            bound: None,
-            selectors,
-            via,
-            steers: false,
-            blurred: false,
-        }
-    }
-
-    fn of(block: Block<'e>) -> Self {
-        Self {
-            owner: Some(block),
-            ..Self::at(block.module())
-        }
-    }
-
-    /// The whole of an operand, where the part that matters cannot be followed.
-    fn whole(&self) -> Self {
-        Self {
-            selectors: Vec::new(),
-            blurred: self.blurred || !self.selectors.is_empty(),
-            ..self.clone()
-        }
-    }
-
-    fn steering(&self) -> Self {
-        Self {
-            selectors: Vec::new(),
-            steers: true,
-            ..self.clone()
-        }
-    }
-
-    fn after(&self, steps: impl DoubleEndedIterator<Item = Selector<'e>>) -> Self {
-        let mut want = self.clone();
-        want.selectors.extend(steps.rev());
-        if want.selectors.len() > MAX_SELECTORS {
-            want.whole()
-        } else {
-            want
-        }
-    }
-
-    /// The next step, and what is wanted of the element that it selects.
-    fn split(&self) -> (Option<Selector<'e>>, Self) {
-        let mut rest = self.clone();
-        (rest.selectors.pop(), rest)
-    }
-
-    fn binding(&self, name: &'e str, collection: &'e Expr, wrapped: bool) -> Self {
-        Self {
-            bound: Some(Rc::new(Binding {
-                name,
-                collection,
-                wrapped,
-                outer: self.bound.clone(),
-            })),
-            ..self.clone()
-        }
-    }
-
-    /// The same of a named value, which is written in `module`.
-    fn through(&self, text: String, module: ModuleId, owner: Option<Block<'e>>) -> Self {
-        let via = self
-            .via
-            .iter()
-            .cloned()
-            .chain([Hop {
-                module: self.module,
-                text,
-            }])
-            .collect();
-        Self {
-            module,
-            owner,
-            bound: None,
-            via: Rc::new(via),
-            ..self.clone()
-        }
-    }
 }
 
 pub(super) struct Tracer<'e> {
@@ -423,161 +305,4 @@ impl<'e> Tracer<'e> {
             self.push(argument, wanted);
         }
     }
-
-    fn follow(&mut self, reference: &'e Reference, want: &Want<'e>) {
-        let want = want.after(reference.steps.iter().map(|step| match step {
-            Step::Attribute(name) | Step::Key(name) => Selector::Name(name),
-            Step::Index(index) => Selector::Index(*index),
-        }));
-        let (graph, text) = (self.graph, || reference.subject.to_string());
-        match &reference.subject {
-            Subject::Variable(name) => match graph.call_of(want.module) {
-                Some(call) => {
-                    if let Some(argument) = self.body(call).value(name) {
-                        self.push(argument, want.through(text(), call.module(), Some(call)));
-                    }
-                }
-                None => self.traced.inputs.variables.push(name.clone()),
-            },
-            Subject::Local(name) => match (self.reading == Reading::WithSource)
-                .then(|| graph.local_in(want.module, name))
-            {
-                Some(Some((_, expr))) => self.push(expr, want.through(text(), want.module, None)),
-                _ => {
-                    self.traced.inputs.complete = false;
-                    self.traced.inputs.hidden_locals.push(Address::within(
-                        graph.module(want.module).address.as_str(),
-                        &text(),
-                    ));
-                }
-            },
-            Subject::Module(name) => match graph
-                .tree()
-                .child(want.module, name)
-                .and_then(|child| graph.call_of(child))
-            {
-                Some(call) => self.outputs(call, self.past_key(call, reference, want)),
-                None => self.traced.inputs.complete = false,
-            },
-            Subject::Resource(local) => match graph.resource_in(want.module, local) {
-                Some(block) => self.origin(block, &self.past_key(block, reference, want)),
-                None => self.traced.inputs.complete = false,
-            },
-            Subject::EachKey | Subject::EachValue => {
-                let Some(collection) = want
-                    .owner
-                    .and_then(|owner| self.body(owner).value("for_each"))
-                else {
-                    return;
-                };
-                let is_key = reference.subject == Subject::EachKey;
-                let want = if is_key {
-                    Want {
-                        blurred: true,
-                        ..want.steering()
-                    }
-                } else {
-                    want.after([Selector::Any].into_iter())
-                };
-                self.push(
-                    collection,
-                    Want {
-                        bound: None,
-                        ..want
-                    },
-                );
-            }
-            Subject::Environment(name) => self.traced.inputs.environment.push(name.clone()),
-            Subject::CountIndex | Subject::Itself => {}
-        }
-    }
-
-    /// What is wanted of an instance of `block`, once the step that picks it is taken.
-    fn past_key(&self, block: Block<'e>, reference: &Reference, want: Want<'e>) -> Want<'e> {
-        let keyed = match (reference.steps.first(), want.selectors.last()) {
-            (_, None) => false,
-            (_, Some(Selector::Index(_) | Selector::Any)) | (Some(Step::Key(_)), _) => true,
-            _ if self.reading == Reading::PlanOnly || !block.has_source() => {
-                block.shows_repetition().is_some()
-            }
-            _ => matches!(block.repetition(), Repetition::Count | Repetition::ForEach),
-        };
-        if keyed { want.split().1 } else { want }
-    }
-
-    fn outputs(&mut self, call: Block<'e>, want: Want<'e>) {
-        let Some(module) = call.called() else { return };
-        let (outputs, want): (Vec<Block>, _) = match want.split() {
-            (Some(Selector::Name(name)), rest)
-                if let Some(output) = self.graph.output_in(module, name) =>
-            {
-                (vec![output], rest)
-            }
-            (_, rest) => {
-                let all = self
-                    .graph
-                    .blocks_in(module)
-                    .filter(|block| block.kind() == BlockKind::Output);
-                (
-                    all.collect(),
-                    Want {
-                        blurred: true,
-                        ..rest
-                    },
-                )
-            }
-        };
-        for output in outputs {
-            if let Some(value) = self.body(output).value("value") {
-                self.push(
-                    value,
-                    want.through(
-                        format!("module.{}.{}", call.name(), output.name()),
-                        module,
-                        None,
-                    ),
-                );
-            }
-        }
-    }
-
-    fn origin(&mut self, block: Block<'e>, want: &Want<'e>) {
-        let attribute = match want.selectors.last() {
-            Some(Selector::Name(name)) => Some(*name),
-            _ => None,
-        };
-        if self.found.insert((block.id, attribute, want.steers)) {
-            let (attribute, via) = (attribute.map(str::to_owned), want.via.to_vec());
-            self.traced.origins.push((
-                block.id,
-                Arc::new(Trail {
-                    attribute,
-                    via,
-                    steers: want.steers,
-                    blurred: want.blurred,
-                }),
-            ));
-        }
-    }
-}
-
-fn selector(key: &Expr) -> Selector<'_> {
-    match key {
-        Expr::Text(name) => Selector::Name(name),
-        Expr::Number(index) => Selector::Index(*index as usize),
-        _ => Selector::Any,
-    }
-}
-
-fn selectors(steps: &[Access]) -> Vec<Selector<'_>> {
-    let mut found = Vec::new();
-    for step in steps {
-        match step {
-            Access::Key(key) => found.push(selector(key)),
-            Access::Splat(inner) => {
-                found.extend([Selector::Any].into_iter().chain(selectors(inner)))
-            }
-        }
-    }
-    found
 }
