@@ -1,1 +1,489 @@
-//! Tests of source.
+//! Reading `.tf` files: what is used, what is passed over, and where findings are placed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use planguard::plan::Address;
+use planguard::source::{Source, SourceOptions};
+use planguard::{Report, Severity};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::{
+    PlanBuilder, Resource, audit_with_source, findings, planguard, seeded, testdata,
+};
+
+const RULE: &str = "latent-unknown-count";
+const OVERRIDDEN: &str = "terraform_data.overridden infra/main.tf:6:3";
+const IN_JSON: &str = "module.json.terraform_data.forwarder infra/json/main.tf.json:9:18";
+const IN_PLAIN: &str = "module.plain.terraform_data.forwarder infra/plain/main.tf:6:3";
+
+/// A repository with a real plan's source in `infra`. Each of its three faults is behind a local.
+struct Checkout {
+    repository: TempDir,
+    plan: Value,
+}
+
+impl Checkout {
+    fn new() -> Self {
+        let plan = serde_json::from_slice(&fs::read(testdata("graph/syntaxes/plan.json")).unwrap())
+            .unwrap();
+        let checkout = Self {
+            repository: TempDir::new().unwrap(),
+            plan,
+        };
+        fs::create_dir(checkout.repository.path().join(".git")).unwrap();
+        let original = testdata("graph/syntaxes/after");
+        for file in [
+            "main.tf",
+            "main_override.tf",
+            "json/main.tf.json",
+            "plain/main.tf",
+        ] {
+            checkout.write(file, fs::read(original.join(file)).unwrap());
+        }
+        checkout
+    }
+
+    fn path(&self, file: &str) -> PathBuf {
+        self.repository.path().join("infra").join(file)
+    }
+
+    fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+        fs::write(self.path(file), content).unwrap();
+    }
+
+    fn edit(&self, file: &str, old: &str, new: &str) {
+        let text = fs::read_to_string(self.path(file)).unwrap();
+        assert!(text.contains(old), "{old}");
+        self.write(file, text.replace(old, new));
+    }
+
+    fn audit(&self) -> Report {
+        audit_with_source(self.plan.to_string(), &self.path(""))
+    }
+
+    fn faults(&self) -> Vec<String> {
+        places(&self.audit())
+    }
+}
+
+fn places(report: &Report) -> Vec<String> {
+    let placed = findings(report, RULE).into_iter().map(|finding| {
+        let at = finding.location.as_ref().unwrap();
+        format!(
+            "{} {}:{}:{}",
+            finding.address.as_ref().unwrap(),
+            at.file,
+            at.line,
+            at.column
+        )
+    });
+    itertools::sorted(placed).collect()
+}
+
+#[test]
+fn reads_native_json_and_override_files() {
+    assert_eq!(Checkout::new().faults(), [IN_JSON, IN_PLAIN, OVERRIDDEN]);
+}
+
+#[test]
+fn a_byte_order_mark_and_crlf_change_nothing() {
+    let checkout = Checkout::new();
+    for file in ["main.tf", "json/main.tf.json", "plain/main.tf"] {
+        checkout.edit(file, "\n", "\r\n");
+        checkout.write(
+            file,
+            format!(
+                "\u{feff}{}",
+                fs::read_to_string(checkout.path(file)).unwrap()
+            ),
+        );
+    }
+    checkout.write(".#main.tf", "an editor's lock file");
+    assert_eq!(checkout.faults(), [IN_JSON, IN_PLAIN, OVERRIDDEN]);
+}
+
+#[test]
+fn tofu_files_count_only_in_a_plan_of_opentofu() {
+    let mut checkout = Checkout::new();
+    fs::copy(
+        checkout.path("plain/main.tf"),
+        checkout.path("plain/main.tofu"),
+    )
+    .unwrap();
+    assert_eq!(checkout.faults()[1], IN_PLAIN);
+    checkout.plan = checkout
+        .plan
+        .to_string()
+        .replace("registry.terraform.io", "registry.opentofu.org")
+        .parse()
+        .unwrap();
+    assert_eq!(
+        checkout.faults()[1],
+        IN_PLAIN.replace("main.tf", "main.tofu")
+    );
+}
+
+/// Constructed: the call's `source` is changed in both the plan and the file.
+#[test]
+fn a_downloaded_module_is_read_through_the_manifest_and_placed_at_its_call() {
+    let mut checkout = Checkout::new();
+    checkout.plan["configuration"]["root_module"]["module_calls"]["plain"]["source"] =
+        json!("example/plain/null");
+    checkout.edit("main.tf", "./plain", "example/plain/null");
+    assert_eq!(checkout.faults(), [IN_JSON, OVERRIDDEN]);
+
+    let manifest = json!({ "Modules": [{ "Key": "", "Dir": "." }, { "Key": "plain", "Dir": "plain", "Version": "1.0.0" }] });
+    checkout.write("elsewhere/modules/modules.json", manifest.to_string());
+    let mut command = planguard();
+    command
+        .current_dir(checkout.path(""))
+        .env("TF_DATA_DIR", "elsewhere")
+        .write_stdin(checkout.plan.to_string());
+    let text = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    assert!(
+        text.contains("infra/main.tf:15  module.plain.terraform_data.forwarder"),
+        "{text}"
+    );
+
+    checkout.write(".terraform/modules/modules.json", manifest.to_string());
+    assert_eq!(
+        checkout.faults()[1],
+        "module.plain.terraform_data.forwarder infra/main.tf:15:1"
+    );
+}
+
+#[test]
+fn stale_source_is_passed_over_and_is_an_error_only_when_asked_for() {
+    let edits = [
+        (
+            "main.tf",
+            "resource \"null_resource\" \"sink\" {}",
+            "",
+            "null_resource.sink is in the plan but not",
+        ),
+        (
+            "main.tf",
+            "locals {",
+            "output \"new\" { value = 1 }\nlocals {",
+            "output.new is in the source but not",
+        ),
+        (
+            "main.tf",
+            "sink.id",
+            "sink.triggers",
+            "module.json has changed",
+        ),
+        (
+            "main.tf",
+            "count = local.sink",
+            "for_each = local.sink",
+            "terraform_data.overridden has changed",
+        ),
+        (
+            "main.tf",
+            "\"sink\" {}",
+            "\"sink\" { triggers = local.sink }",
+            "null_resource.sink has changed",
+        ),
+        ("main.tf", "./json", "./plain", "module.json has changed"),
+        ("main.tf", "locals {", "locals", "main.tf does not parse"),
+        (
+            "main_override.tf",
+            "\"override\"",
+            "\"other\"",
+            "terraform_data.overridden has changed",
+        ),
+        (
+            "main_override.tf",
+            "null_resource.sink.id",
+            "local.gone",
+            "local.gone is",
+        ),
+    ];
+    for (file, old, new, reason) in edits {
+        let checkout = Checkout::new();
+        checkout.edit(file, old, new);
+        let report = checkout.audit();
+        assert!(
+            !report.plans[0].source_used && places(&report).is_empty(),
+            "{new}"
+        );
+
+        let mut command = planguard();
+        let output = command
+            .arg("--source")
+            .arg(checkout.path(""))
+            .write_stdin(checkout.plan.to_string())
+            .output()
+            .unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            output.status.code() == Some(2) && text.contains(reason),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn one_stale_module_leaves_the_others_in_use() {
+    let checkout = Checkout::new();
+    checkout.edit("plain/main.tf", "\"forwarder\"", "\"renamed\"");
+    assert_eq!(checkout.faults(), [IN_JSON, OVERRIDDEN]);
+}
+
+/// The plan has no record of locals, but its state has one of what each resource depends on.
+#[test]
+fn a_local_that_was_edited_after_the_plan_causes_no_finding() {
+    let mut checkout = Checkout::new();
+    let resources = checkout.plan["prior_state"]["values"]["root_module"]["resources"]
+        .as_array_mut()
+        .unwrap();
+    resources
+        .iter_mut()
+        .find(|resource| resource["name"] == "overridden")
+        .unwrap()["depends_on"] = json!([]);
+    assert_eq!(checkout.faults(), [IN_JSON, IN_PLAIN]);
+}
+
+#[test]
+fn places_attributes_outputs_checks_and_blocks_that_are_gone() {
+    let checkout = Checkout::new();
+    let text = checkout.plan.to_string();
+    let plan = planguard::input::plans(&text).remove(0).unwrap();
+    let source = Source::open(
+        &plan,
+        &SourceOptions {
+            candidates: vec![checkout.path("")],
+            ..Default::default()
+        },
+    )
+    .unwrap();
+    let place = |address, attribute| {
+        source
+            .locate(&Address::new(address), attribute)
+            .map(|at| format!("{}:{}", at.file, at.line))
+    };
+    for (address, attribute, expected) in [
+        (
+            "terraform_data.overridden[0]",
+            Some("input"),
+            "infra/main_override.tf:4",
+        ),
+        (
+            "terraform_data.overridden[0]",
+            Some("id"),
+            "infra/main.tf:5",
+        ),
+        (
+            "module.plain.data.cloudinit_config.scoped",
+            Some("part[0].content"),
+            "infra/plain/main.tf:16",
+        ),
+        ("module.plain.check.present", None, "infra/plain/main.tf:14"),
+        ("module.json.output.id", None, "infra/json/main.tf.json:23"),
+        ("module.plain", Some("sink_id"), "infra/main.tf:17"),
+        (
+            "module.plain.terraform_data.gone",
+            Some("sink_id"),
+            "infra/main.tf:15",
+        ),
+    ] {
+        assert_eq!(place(address, attribute).unwrap(), expected, "{address}");
+    }
+    assert_eq!(place("module.gone.terraform_data.forwarder", None), None);
+}
+
+#[test]
+fn a_file_that_cannot_be_parsed_in_bounds_costs_only_its_module() {
+    let nested = |open: &str, close: &str| {
+        format!(
+            "locals {{\n x = {}1{}\n}}\n",
+            open.repeat(50_000),
+            close.repeat(50_000)
+        )
+    };
+    let deep_json = format!(
+        r#"{{"locals":{{"x":{}{}}}}}"#,
+        "[".repeat(50_000),
+        "]".repeat(50_000)
+    );
+    let files = [
+        ("plain/x.tf", nested("[", "]").into_bytes()),
+        ("plain/x.tf", nested("\"${", "}\"").into_bytes()),
+        ("plain/x.tf", nested("!", "").into_bytes()),
+        ("plain/x.tf", nested("1 + ", "").into_bytes()),
+        ("plain/x.tf", "a {\n".repeat(50_000).into_bytes()),
+        ("plain/x.tf", vec![0xff, 0xfe, 0]),
+        ("plain/x.tf.json", deep_json.into_bytes()),
+    ];
+    for (file, content) in files {
+        let checkout = Checkout::new();
+        checkout.write(file, content);
+        assert_eq!(checkout.faults(), [IN_JSON, OVERRIDDEN]);
+    }
+}
+
+/// The binary, since the parser's thread lives until the process ends.
+#[test]
+fn a_parser_that_backtracks_without_end_is_left_behind() {
+    let checkout = Checkout::new();
+    checkout.write(
+        "x.tf",
+        format!("locals {{\n x = {}\"\n}}\n", "(1 + 1 + ".repeat(40)),
+    );
+    let mut command = planguard();
+    command
+        .current_dir(checkout.path(""))
+        .write_stdin(checkout.plan.to_string());
+    let output = command
+        .timeout(std::time::Duration::from_secs(30))
+        .assert()
+        .success();
+    assert!(String::from_utf8_lossy(&output.get_output().stdout).contains("source: not used"));
+}
+
+#[cfg(unix)]
+#[test]
+fn special_files_and_link_loops_are_not_opened() {
+    let make: [fn(&Path); 2] = [
+        |path| {
+            assert!(
+                std::process::Command::new("mkfifo")
+                    .arg(path)
+                    .status()
+                    .unwrap()
+                    .success()
+            )
+        },
+        |path| std::os::unix::fs::symlink(path, path).unwrap(),
+    ];
+    for make in make {
+        let checkout = Checkout::new();
+        make(&checkout.path("plain/x.tf"));
+        assert_eq!(checkout.faults(), [IN_JSON, OVERRIDDEN]);
+    }
+}
+
+#[test]
+fn locals_that_loop_or_double_at_each_step_are_given_up_on() {
+    let chain = |step: fn(String) -> String| {
+        let locals: String = (0..3000)
+            .map(|n| format!("l{n} = {}\n", step(format!("local.l{}", n + 1))))
+            .collect();
+        format!(
+            "locals {{\nsink = [null_resource.sink.id, local.l0][1]\n{locals}l3000 = local.l0\n}}\n"
+        )
+    };
+    let steps: [fn(String) -> String; 4] = [
+        |next| format!("[{next}, {next}]"),
+        |next| format!("\"${{{next}}}${{{next}}}\""),
+        |next| format!("concat({next}, {next})[*].a[*].b"),
+        |next| format!("[for a in range(999) : [for b in range(999) : [a, b, {next}]]]"),
+    ];
+    for step in steps {
+        let checkout = Checkout::new();
+        checkout.write("z_override.tf", chain(step));
+        assert_eq!(checkout.faults(), [IN_JSON, IN_PLAIN]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn no_cut_in_a_file_fails_an_audit(start in 0usize..600, length in 1usize..12, json: bool) {
+        let checkout = Checkout::new();
+        let file = if json { "json/main.tf.json" } else { "plain/main.tf" };
+        let mut text = fs::read(checkout.path(file)).unwrap();
+        let start = start % text.len();
+        text.drain(start..text.len().min(start + length));
+        checkout.write(file, text);
+        let report = checkout.audit();
+        prop_assert!(places(&report).iter().any(|place| place == OVERRIDDEN));
+        prop_assert!(report.findings.iter().all(|finding| finding.severity < Severity::Error));
+    }
+}
+
+/// Constructed: `modules` modules, or only the root, with 500 files of five resources in all. Every `count` goes
+/// through a local, so every module has to be read.
+fn large_configuration(root: &Path, modules: usize) -> String {
+    let (mut changes, mut calls, mut planned) = (
+        Vec::new(),
+        serde_json::Map::new(),
+        vec![Vec::new(); modules.max(1)],
+    );
+    for file in 0..500 {
+        let module = file % modules.max(1);
+        let (folder, prefix) = if modules == 0 {
+            Default::default()
+        } else {
+            (format!("m{module}"), format!("module.m{module}."))
+        };
+        let mut text = format!(
+            "locals {{\n  on_{file} = length([for zone in [\"a\", \"b\"] : upper(zone)]) > 0\n}}\n"
+        );
+        for name in (0..5).map(|n| format!("r{file}_{n}")) {
+            text += &format!(
+                "\n# Holds the settings of one service.\nresource \"terraform_data\" \"{name}\" {{\n  count = local.on_{file} ? 1 : 0\n\n  \
+                 input = merge({{ team = \"platform\", tier = \"backend\" }}, {{\n    name  = \"service-${{count.index}}\"\n    \
+                 ports = [80, 443]\n  }})\n}}\n"
+            );
+            changes.push(Resource::unchanged(
+                &format!("{prefix}terraform_data.{name}[0]"),
+                json!({}),
+            ));
+            planned[module].push(json!({
+                "address": format!("terraform_data.{name}"), "type": "terraform_data", "name": name,
+                "count_expression": { "references": [format!("local.on_{file}")] },
+                "expressions": { "input": { "references": ["count.index"] } },
+            }));
+        }
+        fs::create_dir_all(root.join(&folder)).unwrap();
+        fs::write(root.join(folder).join(format!("f{file}.tf")), text).unwrap();
+    }
+    for (module, resources) in planned.iter().enumerate().take(modules) {
+        fs::write(
+            root.join(format!("m{module}.tf")),
+            format!("module \"m{module}\" {{ source = \"./m{module}\" }}\n"),
+        )
+        .unwrap();
+        calls.insert(
+            format!("m{module}"),
+            json!({ "source": format!("./m{module}"), "module": { "resources": resources } }),
+        );
+    }
+    let root_module = if modules == 0 {
+        json!({ "resources": planned[0] })
+    } else {
+        json!({ "module_calls": calls })
+    };
+    PlanBuilder::of(changes)
+        .with("configuration", json!({ "root_module": root_module }))
+        .json()
+}
+
+#[test]
+#[ignore = "a measurement: cargo test --release --test it five_hundred -- --ignored --nocapture"]
+#[allow(clippy::print_stdout)]
+fn five_hundred_files_add_under_100_ms() {
+    for modules in [0, 100] {
+        let root = TempDir::new().unwrap();
+        let plan = large_configuration(root.path(), modules);
+        let best = |folder: &Path, used: bool| {
+            let run = |_| {
+                let start = Instant::now();
+                assert_eq!(audit_with_source(&plan, folder).plans[0].source_used, used);
+                start.elapsed()
+            };
+            (0..5).map(run).min().unwrap()
+        };
+        let added = best(root.path(), true).saturating_sub(best(&root.path().join("none"), false));
+        println!("500 files in {modules} child modules add {added:?}");
+        assert!(cfg!(debug_assertions) || added.as_millis() < 100);
+    }
+}

@@ -1,0 +1,5 @@
+locals { sink = null_resource.sink.id }
+
+resource "terraform_data" "overridden" {
+  input = "override"
+}
