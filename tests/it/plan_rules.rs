@@ -75,7 +75,6 @@ fn a_count_finding_shows_the_chain() {
 fn one_failure_is_one_finding() {
     for with_source in [false, true] {
         for (case, rule) in [
-            ("unknown-count--errored", "unknown-count"),
             ("unknown-count--errored-1.5.7", "unknown-count"),
             ("unknown-count--targeted", "partial-plan"),
             ("errored-plan--a", "errored-plan"),
@@ -84,6 +83,20 @@ fn one_failure_is_one_finding() {
             assert_eq!(rules(&audit_case(case, with_source)), [rule], "{case}");
         }
     }
+}
+
+/// Waiving the cause must not let a failed plan pass.
+#[test]
+fn a_failed_plan_is_reported_beside_its_cause() {
+    let report = audit_case("unknown-count--errored", false);
+    assert_eq!(
+        found(&report, "unknown-count"),
+        ["error module.service.null_resource.forwarder"]
+    );
+    assert_eq!(
+        &*findings(&report, "errored-plan")[0].related[0],
+        "module.service.null_resource.forwarder"
+    );
 }
 
 #[test]

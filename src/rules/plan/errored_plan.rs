@@ -1,6 +1,6 @@
 use super::diagnostics;
 use super::repetition::{absent_blocks, culprits, failed_conditions, follows};
-use crate::graph::{Answer, Basis, Block};
+use crate::graph::{Answer, Block};
 use crate::plan::Address;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
@@ -8,21 +8,23 @@ use crate::wording::some_of;
 pub(super) const RULE: Rule = Rule {
     id: "errored-plan",
     severity: Severity::Error,
-    role: Role::Standalone,
-    summary: "Planning failed, though a plan file was written",
+    role: Role::Consequence,
+    summary: "planning failed, though a plan file was written",
     explanation: "\
-Reports, as an error, a plan that is marked `errored`, and each error of a `terraform plan -json` stream.
+Reports, as an error, a plan that is marked `errored`, and each error of a `terraform plan -json`
+stream.
 
-When planning fails, Terraform exits with 1 but still writes what it had planned so far. `show -json` prints that file \
-without complaint, and it looks like a small, healthy plan: the failing block and all that depends on it are simply \
-missing. `apply` refuses it. A pipeline that ignores the exit code of `plan` ends up reviewing half a change.
+When planning fails, Terraform exits with 1 but still writes what it had planned so far.
+`show -json` prints that file without complaint, and it looks like a small, healthy plan: the
+failing block and all that depends on it are simply missing. `apply` refuses it. A pipeline that
+ignores the exit code of `plan` ends up reviewing half a change.
 
-The file holds no error text. The finding lists what it does show: conditions that failed, blocks that were never \
-planned and, with the source at hand, a `prevent_destroy` on something that the plan destroys. Where the cause is plainly an \
-unknown `count` or `for_each`, `unknown-count` reports it instead.
+The file holds no error text. The finding lists what it does show: conditions that failed, blocks
+that were never planned and, with the source at hand, a `prevent_destroy` on something that the plan
+destroys. Where the cause is an unknown `count` or `for_each`, `unknown-count` names the block.
 
-Read the output of `plan`, fix the error and plan again. Terraform 1.4 and 1.5 do not mark a failed plan, so make the \
-pipeline stop on the exit code of `plan` too.",
+Read the output of `plan`, fix the error and plan again. Terraform 1.4 and 1.5 do not mark a failed
+plan, so make the pipeline stop on the exit code of `plan` too.",
     check,
 };
 
@@ -44,16 +46,12 @@ fn check(cx: &Context) -> Vec<Finding> {
             })
             .collect();
     }
-    let is_explained = || {
-        failed_conditions(cx).next().is_none()
-            && culprits(cx)
-                .iter()
-                .any(|(_, unknown)| unknown.basis > Basis::Reads)
-    };
-    if cx.plan.errored != Some(true) || is_explained() {
+    if cx.plan.errored != Some(true) {
         return Vec::new();
     }
+    let culprits: Vec<Address> = culprits(cx).iter().map(|(block, _)| block.address()).collect();
     let mut finding = Finding::about_plan(Severity::Error, "planning failed: this plan is incomplete and cannot be applied")
+        .related(&culprits)
         .fix("read the error in the output of `plan`, fix it and plan again; make the pipeline stop when `plan` exits with 1");
     let clues = [
         ("`prevent_destroy` forbids destroying", protected(cx)),
@@ -61,7 +59,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             "a condition failed on",
             failed_conditions(cx).cloned().collect(),
         ),
-        ("planning did not get past", first_absent(cx)),
+        ("planning did not get past", if culprits.is_empty() { first_absent(cx) } else { Vec::new() }),
     ];
     for (clue, addresses) in clues.iter().filter(|(_, addresses)| !addresses.is_empty()) {
         finding = finding
