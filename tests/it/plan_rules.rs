@@ -24,8 +24,12 @@ fn rules(report: &Report) -> Vec<&str> {
 #[test]
 fn with_source_the_verdict_on_every_form_is_terraforms_own() {
     let failed = fs::read_to_string(testdata("graph/forms/failed.txt")).unwrap();
-    let is_origin =
-        |name: &&str| ["thing", "node", "team", "suffix", "fed", "waiting", "this"].contains(name);
+    let is_origin = |name: &&str| {
+        [
+            "thing", "node", "team", "suffix", "size", "naming", "fed", "waiting", "this",
+        ]
+        .contains(name)
+    };
     for (file, rule) in [
         ("plan.json", "latent-unknown-count"),
         ("errored.json", "unknown-count"),

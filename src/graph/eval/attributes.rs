@@ -57,7 +57,8 @@ fn looks_generated(name: &str, value: plan::Value, nested: bool) -> bool {
     let holds_text = is_text(value) || value.items().into_iter().any(is_text);
     let by_value =
         !nested && (name == "name" || value.as_str().is_some_and(|text| looks_like_id(&text)));
-    holds_text && !FILLED_IN.contains(&name) && (by_name || by_value)
+    let is_drawn = name == "result" && value.kind() == Some(Kind::Number);
+    is_drawn || holds_text && !FILLED_IN.contains(&name) && (by_name || by_value)
 }
 
 pub(in crate::graph) fn looks_like_id(text: &str) -> bool {
@@ -186,11 +187,7 @@ impl<'g> Evaluator<'g> {
         let nested = own.steps.iter().filter_map(Step::name).count() > 1;
         let is_late = match instance.block.kind() {
             BlockKind::Resource => looks_generated(name, instance.value_at(&own.steps), nested),
-            _ => {
-                !instance.value_at(&own.steps).is_null()
-                    && !FILLED_IN.contains(&name)
-                    && self.read_would_wait(instance)
-            }
+            _ => !instance.value_at(&own.steps).is_null() && self.read_would_wait(instance),
         };
         is_late.then_some(own)
     }

@@ -166,6 +166,14 @@ impl<'g> Evaluator<'g> {
             ("tobool", [value]) => Value::Bool(value.to_bool()?),
             ("lower", [value]) => text(&value.to_text()?.to_lowercase()),
             ("upper", [value]) => text(&value.to_text()?.to_uppercase()),
+            // Terraform compares with as much of the start as it knows.
+            ("startswith", [value, _])
+                if value
+                    .late()
+                    .is_some_and(|late| late.refinement == Refinement::NotEmpty) =>
+            {
+                Value::unsure(Mix::All, Vec::new())
+            }
             ("startswith", [value, start]) => {
                 Value::Bool(value.to_text()?.starts_with(&*start.to_text()?))
             }

@@ -65,6 +65,25 @@ resource "terraform_data" "random_default" { count = random_string.suffix.upper 
 resource "terraform_data" "data_known" { count = data.cloudinit_config.plain.rendered != "" ? 1 : 0 }
 resource "terraform_data" "data_deferred" { count = data.cloudinit_config.fed.rendered != "" ? 1 : 0 }
 resource "terraform_data" "data_waiting" { count = data.cloudinit_config.waiting.rendered != "" ? 1 : 0 }
+resource "terraform_data" "random_number" { count = random_integer.size.result }
+resource "terraform_data" "data_naming_resource" { count = data.cloudinit_config.naming.rendered != "" ? 1 : 0 }
+resource "terraform_data" "data_through_local" { count = data.cloudinit_config.relayed.rendered != "" ? 1 : 0 }
+resource "terraform_data" "conditional_same" { count = local.id != "" ? 1 : 1 }
+resource "terraform_data" "conditional_lists" { count = length(local.id != "" ? ["a"] : ["b"]) }
+resource "terraform_data" "conditional_sizes" { count = length(local.id != "" ? ["a"] : []) }
+resource "terraform_data" "min_of_length" { count = min(1, length(local.ids)) }
+resource "terraform_data" "regex_of_id" { count = can(regex("^[0-9]", local.id)) ? 1 : 0 }
+resource "terraform_data" "replace_of_id" { count = replace(local.id, "x", "") != "" ? 1 : 0 }
+resource "terraform_data" "startswith_prefixed" { count = startswith("app-${local.id}", "app") ? 1 : 0 }
+resource "terraform_data" "length_of_reverse" { count = length(reverse(local.ids)) }
+resource "terraform_data" "length_of_chunklist" { count = length(chunklist(local.ids, 1)) }
+resource "terraform_data" "lookup_computed_default" { count = lookup({ a = 1 }, "a", length(local.id)) }
+resource "terraform_data" "length_of_setsubtract" { count = length(setsubtract(local.ids, ["x"])) }
+resource "terraform_data" "contains_known" { count = contains(["x", local.id], "x") ? 1 : 0 }
+resource "terraform_data" "flatten_of_objects" { for_each = { for rule in flatten([for i, id in local.ids : [for port in [80] : { key = "${i}-${port}", id = id }]]) : rule.key => rule } }
+resource "terraform_data" "grouped" { for_each = { for id in local.ids : "all" => id... } }
+resource "terraform_data" "compact_single" { for_each = toset(compact([local.id])) }
+resource "terraform_data" "coalesced_map" { for_each = coalesce(null, { a = local.id }) }
 resource "terraform_data" "data_argument" { count = data.cloudinit_config.waiting.gzip ? 0 : 1 }
 resource "terraform_data" "set_of_ids" { for_each = toset(local.ids) }
 resource "terraform_data" "by_index" { for_each = { for i, id in local.ids : i => id } }

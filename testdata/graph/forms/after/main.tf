@@ -11,11 +11,23 @@ resource "terraform_data" "absent" { count = 0 }
 resource "terraform_data" "named" { input = "web" }
 resource "terraform_data" "derived" { input = "web-${local.id}" }
 resource "null_resource" "thing" {}
+resource "random_integer" "size" {
+  min = 1
+  max = 2
+}
 resource "random_string" "suffix" { length = 6 }
 
 data "cloudinit_config" "plain" {
   gzip = false
   part { content = "x" }
+}
+data "cloudinit_config" "naming" {
+  gzip = false
+  part { content = terraform_data.named.input }
+}
+data "cloudinit_config" "relayed" {
+  gzip = false
+  part { content = local.name }
 }
 data "cloudinit_config" "fed" {
   gzip = false
@@ -28,6 +40,7 @@ data "cloudinit_config" "waiting" {
 }
 
 locals {
+  name     = terraform_data.named.input
   id       = null_resource.thing.id
   ids      = terraform_data.node[*].id
   settings = { enabled = true, target = local.id }
