@@ -41,6 +41,11 @@ def main() -> int:
         runner.annotate("error", str(error))
         outcome = NOT_JUDGED
 
+    if outcome.exit_code == 1 and inputs.allow_label_prefix and event.pull_request is not None:
+        note += (
+            f"\nTo accept an intended change, add the label `{inputs.allow_label_prefix}RULE` to the pull request.\n"
+        )
+
     runner.set_output("verdict", audit.VERDICTS[outcome.exit_code])
     runner.add_to_summary(outcome.summary + note)
     if inputs.comment and event.pull_request is not None:

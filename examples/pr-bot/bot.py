@@ -28,7 +28,7 @@ MAX_TEXT = 240
 
 def code(text: str) -> str:
     """Text from a plan is untrusted. In a code span it cannot mention, link or format, nor command a CI runner."""
-    plain = " ".join(text[:MAX_TEXT].replace("`", "'").replace("##", "# #").split())
+    plain = " ".join(text[:MAX_TEXT].replace("`", "'").replace("##", "# # ").split())
     return f"` {plain} `"
 
 

@@ -21,7 +21,7 @@ workflows:
     policy_check:
       steps:
         - show
-        - run: planguard --format atlantis --config /etc/atlantis/planguard.toml --source . "$SHOWFILE"
+        - run: planguard --format atlantis --config /etc/atlantis/planguard.toml "$SHOWFILE"
 
   # A blocked plan is a failed plan. Removing the plan file leaves nothing to apply.
   planguard-gate:
@@ -30,4 +30,4 @@ workflows:
         - init
         - plan
         - show
-        - run: planguard --config /etc/atlantis/planguard.toml --source . "$SHOWFILE" || { rm -f "$PLANFILE"; exit 1; }
+        - run: planguard --config /etc/atlantis/planguard.toml "$SHOWFILE" || { rm -f "$PLANFILE"; exit 1; }

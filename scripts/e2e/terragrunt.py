@@ -40,7 +40,7 @@ inputs = {
 """
 APP = """
 variable "cidr" {}
-resource "terraform_data" "NAME" {
+resource "terraform_data" "queue" {
   input = { name = "queue", cidr = var.cidr }
 }
 resource "terraform_data" "settings" {
@@ -61,10 +61,10 @@ class Repository:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         (self.root / path).write_text(text)
 
-    def write_apps(self, *, name: str, settings: str, code: str) -> None:
+    def write_apps(self, *, settings: str, code: str) -> None:
         for unit in EDITED_UNITS:
             self.write(f"{unit}/terragrunt.hcl", DEPENDS_ON_NETWORK)
-            self.write(f"{unit}/main.tf", APP.replace("NAME", name).replace("SETTINGS", settings).replace("CODE", code))
+            self.write(f"{unit}/main.tf", APP.replace("SETTINGS", settings).replace("CODE", code))
 
     def run(self, command: list[str], exit_code: int) -> str:
         done = subprocess.run(command, cwd=self.root, env=self.environment, capture_output=True, text=True, check=False)
@@ -87,22 +87,24 @@ def check(repository: Repository) -> None:
     repository.run(["git", "init", "--quiet"], 0)
     repository.write(f"{QUIET_UNIT}/terragrunt.hcl", "")
     repository.write(f"{QUIET_UNIT}/main.tf", NETWORK)
-    repository.write_apps(name="queue", settings="small", code="print(1)")
+    repository.write_apps(settings="small", code="print(1)")
     repository.run(APPLY, 0)
 
-    repository.write_apps(name="queue", settings="large", code="print(2)")
+    repository.write_apps(settings="large", code="print(2)")
     report = repository.audit(exit_code=0)
     expect("plans are named by unit", [plan["name"] for plan in report["plans"]], [*EDITED_UNITS, QUIET_UNIT])
     expect("only the edited units change", sorted({change["plan"] for change in report["changes"]}), EDITED_UNITS)
     expect("a healthy edit has no findings", report["findings"], [])
 
-    repository.write_apps(name="queue", settings="large", code="")
+    repository.write_apps(settings="large", code="")
     report = repository.audit(exit_code=1)
     found = [finding for finding in report["findings"] if finding["rule"] == "empty-digest"]
     expect("both broken units are blocked", [finding["plan"] for finding in found], EDITED_UNITS)
+    files = [finding["location"]["file"] for finding in found]
+    expect("each unit finds its own source", files, [f"{unit}/main.tf" for unit in EDITED_UNITS])
     expect("each has its own fingerprint", len({finding["fingerprint"] for finding in found}), 2)
     comment = (repository.root / "planguard.md").read_text()
-    expect("the comment shows the finding once", comment.count(f"--allow {found[0]['rule']}"), 1)
+    expect("the comment shows the finding once", comment.count("--allow 'empty-digest:"), 1)
 
     (repository.root / "planguard.md").unlink()
     repository.write(f"{QUIET_UNIT}/broken.tf", 'output "broken" { value = var.undeclared }')

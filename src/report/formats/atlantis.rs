@@ -17,7 +17,8 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let passed = report.verdict == Verdict::Pass;
     let mut print = |text: String| {
         let text = if passed { without_fail(&text) } else { text };
-        writeln!(out, "{}", defuse(&text))
+        text.lines()
+            .try_for_each(|line| writeln!(out, "{}", defuse(line)))
     };
     let failures = (report.summary.blocking + report.errors.len()).max(1);
     print(if passed {
@@ -48,6 +49,13 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
                 .iter()
                 .map(|at| format!("{DETAIL}at: {at}")),
         );
+        // Whoever reads this has no plan file to run `--format hcl` on. A pass's text is not fit to paste.
+        let blocks = finding
+            .fix
+            .hcl
+            .iter()
+            .filter(|_| !passed && !finding.waived);
+        text.extend(blocks.flat_map(|line| [DETAIL, line]));
         print(text)?;
     }
     report

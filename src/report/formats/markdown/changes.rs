@@ -7,12 +7,13 @@ use super::Context;
 use super::budget::{Budget, Section};
 use super::markup::{LONGEST_TEXT, Piece, code, html_code, prose_with};
 use crate::redact::Text;
-use crate::report::{Change, ChangeAction, Report};
+use crate::report::{Attribute, Change, ChangeAction, Report};
 use crate::wording::{count, cut};
 
 /// A longer list is folded, so that the comment stays short.
 const MOST_UNFOLDED: usize = 25;
 const MOST_DIFF_LINES: usize = 60;
+const WIDEST_LINE: usize = 100;
 const LONGEST_VALUE: usize = 250;
 
 /// A change, and every plan that makes it alike.
@@ -113,12 +114,15 @@ fn piece(cx: Context, shared: &Shared) -> Piece {
         "<details><summary>{}</summary>",
         title(cx, shared, html_code)
     ));
-    // What forces a replacement must survive the cut, and what is spurious need not.
-    let attributes = change
-        .attributes
-        .iter()
-        .sorted_by_key(|part| (!part.forces_replacement, part.spurious.is_some()));
-    let mut lines = attributes.flat_map(|part| part.diff_lines(LONGEST_VALUE));
+    // The most telling first, so that it survives the cut.
+    let attributes = change.attributes.iter().sorted_by_key(|part| {
+        (
+            !part.forces_replacement,
+            part.spurious.is_some(),
+            part.unknown,
+        )
+    });
+    let mut lines = attributes.flat_map(diff_lines);
     let shown = lines.by_ref().take(MOST_DIFF_LINES).map(|(sign, text)| {
         // Highlighters know `!` for a changed line, and not Terraform's `~`.
         let sign = if sign == '~' { '!' } else { sign };
@@ -133,6 +137,25 @@ fn piece(cx: Context, shared: &Shared) -> Piece {
     }
     piece.paragraph("</details>\n");
     piece
+}
+
+/// A fence does not wrap, so a long old value would push the new one out of sight.
+fn diff_lines(part: &Attribute) -> Vec<(char, String)> {
+    let lines = part.diff_lines(LONGEST_VALUE);
+    match &lines[..] {
+        [('~', line)] if line.len() > WIDEST_LINE && !part.unknown => {
+            let (before, after) = (
+                part.before.brief(LONGEST_VALUE),
+                part.after.brief(LONGEST_VALUE),
+            );
+            vec![
+                ('~', line.replacen(&format!(" {before} -> {after}"), "", 1)),
+                ('-', format!("    {before}")),
+                ('+', format!("    {after}")),
+            ]
+        }
+        _ => lines,
+    }
 }
 
 fn title(cx: Context, Shared { change, plans }: &Shared, code: fn(&str) -> String) -> String {

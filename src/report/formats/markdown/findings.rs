@@ -10,7 +10,7 @@ use super::markup::{LONGEST_TEXT, Piece, code, prose};
 use crate::redact::Text;
 use crate::report::{Finding, Story};
 use crate::rules::Severity;
-use crate::wording::{count, cut, some_of};
+use crate::wording::{count, some_of};
 
 const MOST_IN_FULL: usize = 20;
 const MOST_CONSEQUENCES: usize = 10;
@@ -62,7 +62,7 @@ impl<'s> Findings<'s> {
                 0
             }));
         }
-        rest.sort_by_key(|story| Reverse(story.finding.severity));
+        put_worst_and_rarest_first(&mut rest);
         [
             in_full,
             fold(budget, "more finding", &rest, |story| {
@@ -88,6 +88,14 @@ impl<'s> Findings<'s> {
     }
 }
 
+/// Thousands of findings of one rule must not push the only one of another out of the comment.
+fn put_worst_and_rarest_first(stories: &mut [&Story]) {
+    let per_rule = stories.iter().counts_by(|story| story.finding.rule.id);
+    stories.sort_by_cached_key(|Story { finding, .. }| {
+        (Reverse(finding.severity), per_rule.get(finding.rule.id))
+    });
+}
+
 fn fold(
     budget: &mut Budget,
     noun: &str,
@@ -110,11 +118,10 @@ fn full(cx: Context, story: &Story) -> Piece {
         prose(&finding.message)
     ));
     piece.paragraph(place(cx, story));
-    if !finding.evidence.is_empty() {
-        let evidence = finding.evidence.iter().take(MOST_EVIDENCE_LINES);
-        piece.fence("text", evidence.map(|line| cut(line, LONGEST_TEXT)));
-    }
     piece.line("");
+    for line in finding.evidence.iter().take(MOST_EVIDENCE_LINES) {
+        piece.line(format_args!("- **Seen:** {}", prose(line)));
+    }
     let details = [
         (
             "Also",
