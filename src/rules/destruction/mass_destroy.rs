@@ -14,18 +14,19 @@ pub const RULE: Rule = Rule {
     id: "mass-destroy",
     severity: Severity::Warning,
     role: Role::Cause,
-    summary: "Most of the state is deleted or replaced",
+    summary: "most of the state is deleted or replaced",
     explanation: "\
-Gives one warning when a plan destroys more than half of the objects in the state, and at least eight of them; five \
-are enough when the plan points at a wrong input. The usual cause is a missing or wrong variables file, or the wrong \
-workspace. The finding names what the plan shows: a variable behind `count` or `for_each` that is empty or off, one \
-word that changes in every name, such as `prod` to `staging`, one attribute that forces most replacements, or a \
-destroy plan.
+Gives one warning when a plan destroys more than half of the objects in the state, and at least
+eight of them; five are enough when the plan points at a wrong input. The usual cause is a missing
+or wrong variables file, or the wrong workspace. The finding names what the plan shows: a variable
+behind `count` or `for_each` that is empty or off, one word that changes in every name, such as
+`prod` to `staging`, one attribute that forces most replacements, or a destroy plan.
 
 Each lost database or bucket still has its own `data-loss` finding, shown under this one.
 
-Quiet: small states; one key dropped from a `for_each` or `count` that keeps others; and everyday churn, such as new \
-task definition revisions, `terraform_data` runs, and keys that give way to new ones in a block of uploaded files.
+Quiet: small states; one key dropped from a `for_each` or `count` that keeps others; and everyday
+churn, such as new task definition revisions, `terraform_data` runs, and keys that give way to new
+ones in a block of uploaded files.
 
 Check `-var-file`, the workspace and the backend before you apply.",
     check,
@@ -35,7 +36,10 @@ const FEWEST: usize = 8;
 const FEWEST_WITH_WRONG_INPUT: usize = 5;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let destroyed = cx.diffs.iter().filter(|diff| diff.resource.action().destroys() && diff.resource.deposed.is_none());
+    let destroyed = cx
+        .diffs
+        .iter()
+        .filter(|diff| diff.resource.action().destroys() && diff.resource.deposed.is_none());
     let destroyed: Vec<_> = destroyed.collect();
     if destroyed.len() < FEWEST_WITH_WRONG_INPUT {
         return Vec::new();
@@ -44,7 +48,10 @@ fn check(cx: &Context) -> Vec<Finding> {
     if destroyed.len() * 2 <= existing {
         return Vec::new();
     }
-    let destroyed: Vec<_> = destroyed.into_iter().filter(|diff| !is_kept(cx, diff.resource)).collect();
+    let destroyed: Vec<_> = destroyed
+        .into_iter()
+        .filter(|diff| !is_kept(cx, diff.resource))
+        .collect();
     let cause = likely_cause(cx, &destroyed);
     let is_mass = if cause.as_ref().is_some_and(|cause| cause.is_wrong_input) {
         destroyed.len() >= FEWEST_WITH_WRONG_INPUT && destroyed.len() * 2 > existing
@@ -55,41 +62,83 @@ fn check(cx: &Context) -> Vec<Finding> {
     if !is_mass {
         return Vec::new();
     }
-    let mut finding = Finding::about_plan(Severity::Warning, format!("this plan destroys {} of {existing} resources", destroyed.len()))
-        .related(destroyed.iter().map(|diff| &diff.resource.address))
-        .evidence(tally(&destroyed))
-        .fix("check -var-file, the workspace and the backend");
+    let mut finding = Finding::about_plan(
+        Severity::Warning,
+        format!(
+            "this plan destroys {} of {existing} resources",
+            destroyed.len()
+        ),
+    )
+    .related(destroyed.iter().map(|diff| &diff.resource.address))
+    .evidence(tally(&destroyed))
+    .fix("check -var-file, the workspace and the backend");
     finding.cause = cause.map(|cause| cause.text);
     vec![finding]
 }
 
 /// After `-target` only the prior state has them all; a filtered plan may have only the changes.
 fn existing(cx: &Context) -> usize {
-    let in_state = cx.plan.prior_state.iter().filter(|state| state.mode == Mode::Managed && state.deposed_key.is_none());
+    let in_state = cx
+        .plan
+        .prior_state
+        .iter()
+        .filter(|state| state.mode == Mode::Managed && state.deposed_key.is_none());
     let in_changes = cx.plan.resource_changes.iter();
-    let in_changes = in_changes.filter(|resource| resource.is_managed() && resource.deposed.is_none() && resource.action() != Action::Create);
+    let in_changes = in_changes.filter(|resource| {
+        resource.is_managed() && resource.deposed.is_none() && resource.action() != Action::Create
+    });
     in_state.count().max(in_changes.count())
 }
 
 /// How many are left without those that healthy plans destroy every day.
 fn unusual(cx: &Context, destroyed: &[&ResourceDiff]) -> usize {
-    let created = cx.index.changed().iter().filter(|resource| resource.action().creates());
-    let renewed_blocks: HashSet<_> = created.map(|resource| resource.address.without_key()).collect();
-    let is_churn = |resource: &ResourceChange| is_routine(cx, &resource.resource_type) && renewed_blocks.contains(resource.address.without_key());
-    destroyed.iter().filter(|diff| !is_churn(diff.resource)).count()
+    let created = cx
+        .index
+        .changed()
+        .iter()
+        .filter(|resource| resource.action().creates());
+    let renewed_blocks: HashSet<_> = created
+        .map(|resource| resource.address.without_key())
+        .collect();
+    let is_churn = |resource: &ResourceChange| {
+        is_routine(cx, &resource.resource_type)
+            && renewed_blocks.contains(resource.address.without_key())
+    };
+    destroyed
+        .iter()
+        .filter(|diff| !is_churn(diff.resource))
+        .count()
 }
 
 /// Whether all of it follows from taking one element out of a collection that keeps others.
 fn is_one_dropped_key(cx: &Context, destroyed: &[&ResourceDiff]) -> bool {
     fn first_key<'r>(resource: &'r ResourceChange) -> Option<(usize, &'r str)> {
-        segments(resource.address.as_str()).map(|segment| segment.key).find_position(|key| !key.is_empty())
+        segments(resource.address.as_str())
+            .map(|segment| segment.key)
+            .find_position(|key| !key.is_empty())
     }
     let is_dropped = |resource: &ResourceChange| {
-        matches!(resource.action_reason, Some(Reason::DeleteBecauseEachKey | Reason::DeleteBecauseCountIndex | Reason::DeleteBecauseNoModule))
+        matches!(
+            resource.action_reason,
+            Some(
+                Reason::DeleteBecauseEachKey
+                    | Reason::DeleteBecauseCountIndex
+                    | Reason::DeleteBecauseNoModule
+            )
+        )
     };
-    let keys = destroyed.iter().map(|diff| first_key(diff.resource).filter(|_| is_dropped(diff.resource)).map(|(_, key)| key));
-    let Ok(Some(dropped)) = keys.dedup().exactly_one() else { return false };
-    let blocks: HashSet<_> = destroyed.iter().map(|diff| diff.resource.address.block()).collect();
+    let keys = destroyed.iter().map(|diff| {
+        first_key(diff.resource)
+            .filter(|_| is_dropped(diff.resource))
+            .map(|(_, key)| key)
+    });
+    let Ok(Some(dropped)) = keys.dedup().exactly_one() else {
+        return false;
+    };
+    let blocks: HashSet<_> = destroyed
+        .iter()
+        .map(|diff| diff.resource.address.block())
+        .collect();
     cx.plan.resource_changes.iter().any(|sibling| {
         matches!(sibling.action(), Action::NoOp | Action::Update)
             && first_key(sibling).is_some_and(|(_, key)| key != dropped)
@@ -98,9 +147,20 @@ fn is_one_dropped_key(cx: &Context, destroyed: &[&ResourceDiff]) -> bool {
 }
 
 fn tally(destroyed: &[&ResourceDiff]) -> String {
-    let replaced = destroyed.iter().filter(|diff| diff.resource.action().is_replace()).count();
-    let types = destroyed.iter().map(|diff| &*diff.resource.resource_type).counts();
-    let types = types.into_iter().sorted_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
+    let replaced = destroyed
+        .iter()
+        .filter(|diff| diff.resource.action().is_replace())
+        .count();
+    let types = destroyed
+        .iter()
+        .map(|diff| &*diff.resource.resource_type)
+        .counts();
+    let types = types
+        .into_iter()
+        .sorted_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
     let types = some_of(types.map(|(name, count)| format!("{count} {name}")), 4);
-    format!("{} deleted, {replaced} replaced: {types}", destroyed.len() - replaced)
+    format!(
+        "{} deleted, {replaced} replaced: {types}",
+        destroyed.len() - replaced
+    )
 }

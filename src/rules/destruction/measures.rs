@@ -60,9 +60,15 @@ pub fn size(value: Value, measure: Measure) -> usize {
 
 /// A quick test that spares most values from being measured: none is bigger than its JSON text.
 pub fn may_exceed(value: Value, measure: Measure, limit: usize) -> bool {
-    measure == Measure::PrefixLength
-        || value.has_unknown()
-        || value.json().is_some_and(|json| json.raw().len() > limit)
+    let Some(json) = value.json() else {
+        return false;
+    };
+    let shortest_unit = match (measure, json.kind()) {
+        (Measure::PrefixLength, _) => return true,
+        (Measure::Items, Kind::Object) => r#""":0,"#.len(),
+        _ => 1,
+    };
+    value.has_unknown() || json.raw().len() / shortest_unit > limit
 }
 
 /// `size` with its unit, to follow "has".

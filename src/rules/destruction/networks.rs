@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use ipnet::IpNet;
 
-use super::links;
 use super::rows::provider_of;
-use crate::json::Kind;
+use super::{elements, links};
 use crate::knowledge::subnets::{Role, Row};
 use crate::plan::{ResourceChange, Value};
 use crate::rules::Context;
@@ -116,14 +115,7 @@ pub struct Range<'a> {
 pub fn ranges<'a>(side: Value<'a>, paths: impl IntoIterator<Item = &'a String>) -> Vec<Range<'a>> {
     let mut ranges = Vec::new();
     for attribute in paths {
-        let values = side.select(attribute).into_iter();
-        for value in values.flat_map(|value| {
-            if value.kind() == Some(Kind::Array) {
-                value.items()
-            } else {
-                vec![value]
-            }
-        }) {
+        for value in elements(side, attribute) {
             let addresses = value
                 .as_str()
                 .and_then(|text| text.parse().ok())

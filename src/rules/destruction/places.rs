@@ -44,6 +44,15 @@ impl<'a> Region<'a> {
         Self::new(region?, value)
     }
 
+    /// A quick test of whether [`Region::in_reference`] can find anything among these attributes.
+    pub fn may_be_in(attributes: Value) -> bool {
+        attributes.json().is_some_and(|json| {
+            ["\"arn:", "regions", "zones"]
+                .iter()
+                .any(|sign| json.raw().contains(sign))
+        })
+    }
+
     /// The region in a resource's own attributes, after the apply.
     pub fn of(cx: &Context, resource: &ResourceChange<'a>) -> Option<Self> {
         let attribute = own_and_shared(&cx.knowledge.regions, &resource.resource_type)

@@ -14,28 +14,42 @@ pub const RULE: Rule = Rule {
     id: "refused-update",
     severity: Severity::Error,
     role: Role::Standalone,
-    summary: "An in-place update will be refused: a downgrade, a shrink, a major upgrade without its flag",
+    summary: "an in-place update will be refused: a downgrade, a shrink, a major upgrade without its flag",
     explanation: "\
-Reports an update that the provider plans in place and the service then refuses: a lower engine version, a smaller \
-disk, fewer partitions, a major upgrade without `allow_major_version_upgrade`, a Kubernetes upgrade that skips a minor \
-version, or turning off a setting that is permanent, such as a key vault's purge protection. It is a warning where the \
-service makes exceptions, as EKS does for a rollback soon after an upgrade.
+Reports an update that the provider plans in place and the service then refuses: a lower engine
+version, a smaller disk, fewer partitions, a major upgrade without `allow_major_version_upgrade`, a
+Kubernetes upgrade that skips a minor version, or turning off a setting that is permanent, such as a
+key vault's purge protection. It is a warning where the service makes exceptions, as EKS does for a
+rollback soon after an upgrade.
 
-Often nobody edited the value: the service upgraded the engine, or someone grew the disk by hand, and the configuration \
-now asks to go back. The finding says so when the plan shows it.
+Often nobody edited the value: the service upgraded the engine, or someone grew the disk by hand,
+and the configuration now asks to go back. The finding says so when the plan shows it.
 
-Quiet: growth, minor upgrades, and a looser pin such as `15.10` to `15`. Versions compare by number, so `15.4` to \
-`15.10` is an upgrade.
+Quiet: growth, minor upgrades, and a looser pin such as `15.10` to `15`. Versions compare by number,
+so `15.4` to `15.10` is an upgrade.
 
-Match the configuration to the object. For an engine that upgrades itself, pin only the major version.",
+Match the configuration to the object. For an engine that upgrades itself, pin only the major
+version.",
     check,
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for resource in cx.index.changed().iter().filter(|resource| resource.action() == Action::Update) {
-        let refusals = cx.knowledge.updates.get(&resource.resource_type).into_iter().flatten();
-        let refused = refusals.filter(|refusal| is_refused(resource, refusal)).unique_by(|refusal| &refusal.attribute);
+    for resource in cx
+        .index
+        .changed()
+        .iter()
+        .filter(|resource| resource.action() == Action::Update)
+    {
+        let refusals = cx
+            .knowledge
+            .updates
+            .get(&resource.resource_type)
+            .into_iter()
+            .flatten();
+        let refused = refusals
+            .filter(|refusal| is_refused(resource, refusal))
+            .unique_by(|refusal| &refusal.attribute);
         findings.extend(refused.map(|refusal| report(cx, resource, refusal)));
     }
     findings
@@ -46,7 +60,10 @@ fn is_refused(resource: &ResourceChange, refusal: &Refusal) -> bool {
     let may_be_on = |flag: Value| flag.is_unknown() || flag.as_bool() == Some(true);
     makes_change(resource, refusal) == Some(true)
         && refusal.when.iter().all(|when| when.holds(before))
-        && refusal.same.iter().all(|same| before.at(same).same_as(after.at(same)))
+        && refusal
+            .same
+            .iter()
+            .all(|same| before.at(same).same_as(after.at(same)))
         && !refusal.unless.iter().any(|unless| unless.may_hold(after))
         && !refusal.flag.iter().any(|flag| may_be_on(after.at(flag)))
 }
@@ -57,9 +74,16 @@ fn makes_change(resource: &ResourceChange, refusal: &Refusal) -> Option<bool> {
     let old = || old_value(resource, refusal);
     let versions = || {
         let is_edited = !resource.before().at(&refusal.attribute).same_as(new);
-        is_edited.then(|| Some((EngineVersion::parse(&old().as_str()?), EngineVersion::parse(&new.as_str()?))))?
+        is_edited.then(|| {
+            Some((
+                EngineVersion::parse(&old().as_str()?),
+                EngineVersion::parse(&new.as_str()?),
+            ))
+        })?
     };
-    let direction = |parts| versions().and_then(|(old, new)| old.direction(&new, refusal.parts.unwrap_or(parts)));
+    let direction = |parts| {
+        versions().and_then(|(old, new)| old.direction(&new, refusal.parts.unwrap_or(parts)))
+    };
     Some(match refusal.refuses {
         Refused::Downgrade => direction(usize::MAX)? == Ordering::Less,
         Refused::MajorUpgrade => direction(1)? == Ordering::Greater,
@@ -73,7 +97,11 @@ fn makes_change(resource: &ResourceChange, refusal: &Refusal) -> Option<bool> {
 
 fn old_value<'a>(resource: &ResourceChange<'a>, refusal: &Refusal) -> Value<'a> {
     let before = resource.before();
-    let actual = refusal.actual.as_ref().map(|actual| before.at(actual)).filter(|actual| !actual.is_blank());
+    let actual = refusal
+        .actual
+        .as_ref()
+        .map(|actual| before.at(actual))
+        .filter(|actual| !actual.is_blank());
     actual.unwrap_or_else(|| before.at(&refusal.attribute))
 }
 
@@ -83,15 +111,28 @@ fn amount(value: Value) -> Option<i64> {
 }
 
 fn removed<'a>(resource: &ResourceChange<'a>, path: &str) -> Option<Value<'a>> {
-    let kept: HashSet<_> = resource.after().select(path).into_iter().map(Value::known).collect::<Option<_>>()?;
-    resource.before().select(path).into_iter().find(|old| old.known().is_some_and(|old| !kept.contains(&old)))
+    let kept: HashSet<_> = resource
+        .after()
+        .select(path)
+        .into_iter()
+        .map(Value::known)
+        .collect::<Option<_>>()?;
+    resource
+        .before()
+        .select(path)
+        .into_iter()
+        .find(|old| old.known().is_some_and(|old| !kept.contains(&old)))
 }
 
 fn report(cx: &Context, resource: &ResourceChange, refusal: &Refusal) -> Finding {
     let attribute = &refusal.attribute;
     let (old, new) = (old_value(resource, refusal), resource.after().at(attribute));
     // A mark on either side hides both, as in Terraform's own output.
-    let (old, new) = if old.has_sensitive() || new.has_sensitive() { (old.marked(), new.marked()) } else { (old, new) };
+    let (old, new) = if old.has_sensitive() || new.has_sensitive() {
+        (old.marked(), new.marked())
+    } else {
+        (old, new)
+    };
     let flag = refusal.flag.as_deref().unwrap_or("its flag");
     let (problem, fix) = match refusal.refuses {
         Refused::Downgrade => (
@@ -107,17 +148,26 @@ fn report(cx: &Context, resource: &ResourceChange, refusal: &Refusal) -> Finding
         Refused::Disabling => (format!("{attribute} cannot be turned off again"), format!("keep {attribute} = true")),
         Refused::Removal => (format!("no {attribute} can be removed"), "put it back, or move to a new resource".to_owned()),
     };
-    let evidence = match removed(resource, attribute).filter(|_| refusal.refuses == Refused::Removal) {
-        Some(gone) => format!("{attribute}: {} is removed", cx.quote(gone)),
-        None => format!("{attribute}: {} -> {}", cx.quote(old), cx.quote(new)),
+    let evidence =
+        match removed(resource, attribute).filter(|_| refusal.refuses == Refused::Removal) {
+            Some(gone) => format!("{attribute}: {} is removed", cx.quote(gone)),
+            None => format!("{attribute}: {} -> {}", cx.quote(old), cx.quote(new)),
+        };
+    let (severity, outcome) = if refusal.doubt.is_some() {
+        (Severity::Warning, "may")
+    } else {
+        (Severity::Error, "will")
     };
-    let (severity, outcome) = if refusal.doubt.is_some() { (Severity::Warning, "may") } else { (Severity::Error, "will") };
     let message = format!("this update {outcome} be refused: {problem}");
-    let mut finding = Finding::new(severity, &resource.address, message).attribute(attribute).evidence(evidence).fix(fix);
+    let mut finding = Finding::new(severity, &resource.address, message)
+        .attribute(attribute)
+        .evidence(evidence)
+        .fix(fix);
     finding.evidence.extend(refusal.doubt.clone());
     let drift = cx.index.drift(resource.address.as_str());
     match drift.is_some_and(|drift| drift.before().at(attribute).same_as(new)) {
-        true => finding.cause("it changed outside Terraform, and the configuration still has the old value"),
+        true => finding
+            .cause("it changed outside Terraform, and the configuration still has the old value"),
         false => finding,
     }
 }
