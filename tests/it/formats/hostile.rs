@@ -58,7 +58,7 @@ fn assert_inert(report: &Report) {
                 _ = serde_json::from_str::<serde_json::Value>(&text).unwrap()
             }
             Format::Junit => _ = roxmltree::Document::parse(&text).unwrap(),
-            Format::Atlantis => assert!(!text.lines().any(|line| closes_fence(line)), "{text}"),
+            Format::Atlantis => assert!(!text.lines().any(closes_fence), "{text}"),
             _ => {}
         }
     }
