@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Mention;
+use super::condition::Condition;
 
 /// What hangs on an object of one type.
 pub type Row = Vec<Attachments>;
@@ -27,8 +28,8 @@ pub struct Attachments {
     pub children: Dependents,
     /// Resources that make the service refuse to delete the object.
     pub users: Dependents,
-    /// Flags of the object with which the provider detaches these first.
-    pub unless: Vec<String>,
+    /// Applies only to objects for which this holds before the plan.
+    pub when: Option<Condition>,
 }
 
 impl super::Row for Attachments {
@@ -36,7 +37,8 @@ impl super::Row for Attachments {
         let dependents = chain!(&self.children, &self.users)
             .filter(|(resource_type, _)| !resource_type.contains('*'))
             .flat_map(|(resource_type, paths)| Mention::all(resource_type, paths));
-        let own = Mention::all(key, chain!(&self.names, &self.within, &self.unless));
+        let tested = self.when.iter().flat_map(Condition::paths);
+        let own = Mention::all(key, chain!(&self.names, &self.within).map(String::as_str).chain(tested));
         chain!(own, dependents).collect()
     }
 }

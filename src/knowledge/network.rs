@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Mention;
-use super::ordering::{Condition, own_attributes};
+use super::condition::Condition;
 
 /// Arguments by the kind of object that they point at. The kinds are free words that rows share.
 pub type Links = BTreeMap<String, Vec<String>>;
@@ -36,11 +36,13 @@ pub struct Row {
     /// What it gives a booting machine, as a noun.
     pub gives: Option<String>,
     /// It is a `machine`, or `gives`, only if this holds.
-    pub when: Condition,
-    /// It has no part at all if this holds.
+    pub when: Option<Condition>,
+    /// It has no part at all if this may hold.
     pub unless: Option<Condition>,
-    /// If this holds, a machine that has it needs nothing else that `gives` the same.
-    pub enough: Option<Condition>,
+    /// A machine that has it needs nothing else that `gives` the same.
+    pub enough: bool,
+    /// It is `enough` if this holds.
+    pub enough_when: Option<Condition>,
     /// Types so slow to create that a machine which waits for a new one is late enough.
     pub unless_after: Vec<String>,
 }
@@ -48,8 +50,9 @@ pub struct Row {
 impl super::Row for Row {
     fn mentions(&self, key: &str) -> Vec<Mention> {
         let links = chain!(&self.serves, &self.uses, &self.otherwise).flat_map(|(_, paths)| paths);
-        let conditions = chain!([&self.when], &self.unless, &self.enough).flat_map(Condition::keys);
-        let mut mentions = Mention::all(key, own_attributes(chain!(&self.script, links, conditions)));
+        let tested = chain!(&self.when, &self.unless, &self.enough_when).flat_map(Condition::paths);
+        let paths = chain!(&self.script, links).map(String::as_str);
+        let mut mentions = Mention::all(key, paths.chain(tested));
         mentions.extend(self.unless_after.iter().map(|slow| Mention::of_type(slow)));
         mentions
     }

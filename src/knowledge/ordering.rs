@@ -2,18 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use itertools::chain;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Mention;
+use super::condition::Condition;
 
 /// A type's prerequisites. The key `PREFIX_*` adds to every type that starts with `PREFIX_`.
 pub type Row = Vec<Prerequisite>;
-
-/// Patterns by attribute path. It holds when, at every path, some value matches some pattern.
-/// `*` stands for any text; alone, it means that the argument is set, even to an unknown value.
-/// `a>b` is the attribute `b` of the resource that `a` refers to.
-pub type Condition = BTreeMap<String, Vec<String>>;
 
 /// Something that a new resource must wait for, if the same plan creates it.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -31,13 +28,15 @@ pub struct Prerequisite {
     /// More pairs of arguments, this type's and the needed one's, that must not point at different objects.
     pub also: BTreeMap<String, String>,
     /// Applies only to resources for which this holds.
-    pub when: Condition,
-    /// Does not apply to resources for which this holds.
+    pub when: Option<Condition>,
+    /// Does not apply to resources for which this may hold.
     pub unless: Option<Condition>,
     /// Applies only if the policy in this argument may grant access to everyone.
     pub public_policy: Option<String>,
     /// Counts only the needed resources for which this holds.
-    pub with: Condition,
+    pub with: Option<Condition>,
+    /// Counts only the needed resources of the same module instance.
+    pub same_module: bool,
     /// Every needed resource must be waited for, not just one.
     pub each: bool,
     /// Types so slow to create that whatever waits for a new one is late enough.
@@ -46,30 +45,26 @@ pub struct Prerequisite {
     pub because: String,
 }
 
-/// The attributes that `paths` read on the resource itself, before any `>`.
-pub(super) fn own_attributes<'p>(
-    paths: impl IntoIterator<Item = &'p String>,
-) -> impl Iterator<Item = &'p str> {
-    paths.into_iter().filter_map(|path| path.split('>').next())
-}
-
 impl super::Row for Prerequisite {
     fn mentions(&self, key: &str) -> Vec<Mention> {
-        let ours = (self.via.iter().chain(self.also.keys()))
-            .chain(self.when.keys())
-            .chain(self.unless.iter().flat_map(Condition::keys))
-            .chain(&self.public_policy);
+        let ours = chain!(&self.via, self.also.keys(), &self.public_policy).map(first_hop);
+        let tested = chain!(&self.when, &self.unless).flat_map(Condition::paths);
         let mut mentions = match key.contains('*') {
             true => Vec::new(),
-            false => Mention::all(key, own_attributes(ours)),
+            false => Mention::all(key, ours.chain(tested)),
         };
-        // With several types, each path of `on` need only exist in some of them.
-        let on = || self.on.iter().filter(|_| self.needs.len() == 1 || self.on.len() == 1);
-        let theirs = || on().chain(self.also.values()).chain(self.with.keys());
+        // Of several paths on several types, each need only exist in some.
+        let on = self.on.iter().filter(|_| self.needs.len() == 1 || self.on.len() == 1);
         for needed in &self.needs {
-            mentions.extend(Mention::all(needed, own_attributes(theirs())));
+            let theirs = on.clone().chain(self.also.values()).map(first_hop);
+            let tested = self.with.iter().flat_map(Condition::paths);
+            mentions.extend(Mention::all(needed, theirs.chain(tested)));
         }
         mentions.extend(self.unless_after.iter().map(|slow| Mention::of_type(slow)));
         mentions
     }
+}
+
+fn first_hop(path: &impl AsRef<str>) -> &str {
+    path.as_ref().split('>').next().unwrap_or_default()
 }

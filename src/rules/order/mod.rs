@@ -1,3 +1,11 @@
-//! The `order` family of rules.
+//! Things that happen in the wrong order: created too early, or destroyed under something.
 
-family! {}
+mod boot;
+mod dependents;
+mod gap;
+mod name;
+mod prerequisites;
+mod public_policy;
+mod target;
+
+family! { missing_dependency, child_lost_on_replace, replace_while_in_use }

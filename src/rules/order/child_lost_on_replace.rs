@@ -1,0 +1,70 @@
+//! A parent is replaced and takes along a child that the plan leaves unchanged.
+
+use itertools::{Itertools, chain};
+
+use super::dependents::{Doomed, Search};
+use crate::plan::{Action, Address};
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+use crate::wording::some_of;
+
+pub(super) const RULE: Rule = Rule {
+    id: "child-lost-on-replace",
+    severity: Severity::Error,
+    role: Role::Standalone,
+    summary: "a parent is replaced and takes an unchanged child with it",
+    explanation: "\
+Some objects live inside another: a role's policies, a function's permissions, a bucket's IAM
+members, all that is in a namespace. When the parent is replaced under the same name, a child that
+refers to it by that name sees no change, so Terraform plans nothing for it. The service deletes it
+with the old parent, the apply succeeds, and the child is missing until the next apply. That is an
+error, as it is where the provider refuses to delete a parent that is not empty, such as an Azure
+resource group. The `attachment` table lists the pairs.
+
+It stays quiet when the child is replaced or updated too, when it belongs to a namesake in another
+region, project, resource group or provider configuration, and when the provider is told to keep the
+old parent.
+
+Make the child follow its parent: refer to an attribute that is unknown during a replacement, such
+as `id`, or add `replace_triggered_by`. For one apply, `-replace` on the child does the same.",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    // A parent that is created first has a new name, or fails before anything is lost.
+    let search = Search {
+        doomed: |action| action == Action::DeleteThenCreate,
+        dependent: |action| action == Action::NoOp,
+        listed: |row| &row.children,
+    };
+    search.run(cx).iter().filter_map(finding).collect()
+}
+
+fn finding(Doomed { change: parent, dependents }: &Doomed) -> Option<Finding> {
+    let first = dependents.first()?;
+    let children = dependents.iter().map(|child| &child.change.address).unique().collect_vec();
+    let message = format!("this is deleted with {}, which is replaced, and the plan does not create it again", parent.address);
+    let mut finding = Finding::new(Severity::Error, &first.change.address, message)
+        .attribute(first.path)
+        .related(chain!([&parent.address], children.iter().copied()))
+        .cause(format!("{} names the parent by a value that stays the same, so Terraform sees no change", first.path))
+        .fix(fix(&parent.address, &first.change.address));
+    if children.len() > 1 {
+        finding = finding.evidence(format!("also lost: {}", some_of(children.iter().skip(1), 3)));
+    }
+    Some(finding)
+}
+
+fn fix(parent: &Address, child: &Address) -> String {
+    let once = "plan with `-replace` for each child";
+    if parent.module() != child.module() {
+        // `replace_triggered_by` reaches only resources of the same module.
+        return format!("pass the child a value that is unknown while the parent is replaced, such as its `id`, or {once}");
+    }
+    let block = Address::new(parent.local());
+    let key = match parent.key() {
+        key if key.is_empty() || key != child.key() => key,
+        key if key.starts_with("[\"") => "[each.key]",
+        _ => "[count.index]",
+    };
+    format!("add `lifecycle {{ replace_triggered_by = [{}{key}.id] }}` to the child, or {once}", block.without_key())
+}

@@ -1,0 +1,220 @@
+//! The surviving resources that name an object which the plan destroys.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use itertools::{Itertools, chain};
+use wildmatch::WildMatch;
+
+use super::name::Name;
+use crate::knowledge::attachment::{Attachments, Dependents};
+use crate::plan::{Action, Address, ResourceChange, Value};
+use crate::rules::Context;
+
+const NAMES: [&str; 4] = ["id", "arn", "self_link", "name"];
+
+/// A bare name means another object where one of these differs.
+const SCOPES: [&str; 4] = ["region", "zone", "project", "resource_group_name"];
+
+/// The ways to have the provider drop an object from the state and leave it be.
+const KEEP_FLAGS: [&str; 2] = ["skip_destroy", "retain_on_delete"];
+
+/// An object that the plan destroys.
+pub struct Doomed<'a> {
+    pub change: &'a ResourceChange<'a>,
+    pub dependents: Vec<Dependent<'a>>,
+}
+
+/// A resource that named it before the plan.
+pub struct Dependent<'a> {
+    pub change: &'a ResourceChange<'a>,
+    /// The argument that did.
+    pub path: &'a str,
+    pub name: Name,
+}
+
+impl Dependent<'_> {
+    /// Whether the argument still has that name in the plan.
+    pub fn keeps_name(&self) -> bool {
+        Name::all_at(self.change.after(), self.path).contains(&self.name)
+    }
+}
+
+/// Which pairs to look for.
+pub struct Search {
+    pub doomed: fn(Action) -> bool,
+    pub dependent: fn(Action) -> bool,
+    pub listed: fn(&Attachments) -> &Dependents,
+}
+
+impl Search {
+    /// The objects that have such dependents, by address.
+    pub fn run<'a>(&self, cx: &Context<'a>) -> Vec<Doomed<'a>> {
+        let is_doomed =
+            |change: &&ResourceChange| change.deposed.is_none() && (self.doomed)(change.action());
+        let mut by_type = BTreeMap::<&str, Vec<_>>::new();
+        for change in cx.index.changed().iter().copied().filter(is_doomed) {
+            by_type
+                .entry(&change.resource_type)
+                .or_default()
+                .push(change);
+        }
+        let mut found = BTreeMap::<&Address, Doomed>::new();
+        for (resource_type, doomed) in by_type {
+            for row in cx
+                .knowledge
+                .attachment
+                .get(resource_type)
+                .into_iter()
+                .flatten()
+            {
+                let mut parents = None;
+                for (change, path) in self.arguments(cx, row) {
+                    let parents = parents.get_or_insert_with(|| Parents::new(row, &doomed));
+                    for name in Name::all_at(change.before(), path) {
+                        let dependent = Dependent { change, path, name };
+                        if let Some(parent) = parents.named_by(cx, &dependent) {
+                            let doomed = Doomed {
+                                change: parent,
+                                dependents: Vec::new(),
+                            };
+                            found
+                                .entry(&parent.address)
+                                .or_insert(doomed)
+                                .dependents
+                                .push(dependent);
+                        }
+                    }
+                }
+            }
+        }
+        found.into_values().collect()
+    }
+
+    /// Each argument that could name an object of this row.
+    fn arguments<'a>(
+        &self,
+        cx: &Context<'a>,
+        row: &'a Attachments,
+    ) -> impl Iterator<Item = (&'a ResourceChange<'a>, &'a str)> {
+        (self.listed)(row).iter().flat_map(move |(pattern, paths)| {
+            let pattern = WildMatch::new(pattern);
+            let types = cx
+                .index
+                .types()
+                .iter()
+                .filter(move |name| pattern.matches(name));
+            let changes = types.flat_map(|name| cx.index.of_type(name).iter().copied());
+            let survivors = changes.filter(|change| (self.dependent)(change.action()));
+            survivors.cartesian_product(paths.iter().map(String::as_str))
+        })
+    }
+}
+
+/// Destroyed objects of one type, by every name that they have.
+struct Parents<'a> {
+    row: &'a Attachments,
+    all: Vec<(&'a ResourceChange<'a>, Vec<Name>)>,
+    by_full_name: HashMap<String, usize>,
+    /// By the bare name, followed by the values of `within`.
+    by_short_name: HashMap<Vec<String>, Vec<usize>>,
+}
+
+impl<'a> Parents<'a> {
+    fn new(row: &'a Attachments, doomed: &[&'a ResourceChange<'a>]) -> Self {
+        let mut parents = Self {
+            row,
+            all: Vec::new(),
+            by_full_name: HashMap::default(),
+            by_short_name: HashMap::default(),
+        };
+        for &parent in doomed
+            .iter()
+            .filter(|parent| !is_spared(row, parent.before()))
+        {
+            let (at, before) = (parents.all.len(), parent.before());
+            let paths = chain!(NAMES, row.names.iter().map(String::as_str));
+            let names = paths
+                .flat_map(|path| Name::all_at(before, path))
+                .collect_vec();
+            parents.by_full_name.extend(
+                names
+                    .iter()
+                    .filter_map(|name| Some((name.full.clone()?, at))),
+            );
+            for name in names.iter().unique_by(|name| &name.short) {
+                parents
+                    .by_short_name
+                    .entry(scoped(row, name, before))
+                    .or_default()
+                    .push(at);
+            }
+            parents.all.push((parent, names));
+        }
+        parents
+    }
+
+    fn named_by(&self, cx: &Context, dependent: &Dependent) -> Option<&'a ResourceChange<'a>> {
+        if let Some(&at) = dependent
+            .name
+            .full
+            .as_ref()
+            .and_then(|full| self.by_full_name.get(full))
+        {
+            return Some(self.all.get(at)?.0);
+        }
+        let namesakes = self.by_short_name.get(&scoped(
+            self.row,
+            &dependent.name,
+            dependent.change.before(),
+        ))?;
+        let mut namesakes = namesakes.iter().filter_map(|&at| self.all.get(at));
+        let is_meant = |(parent, names): &&(&ResourceChange, Vec<Name>)| {
+            dependent.name.is_among(names) && share_scope(cx, parent, dependent)
+        };
+        namesakes.find(is_meant).map(|(parent, _)| *parent)
+    }
+}
+
+/// Whether the provider keeps the object, or the row is not about it.
+fn is_spared(row: &Attachments, before: Value) -> bool {
+    row.when.iter().any(|when| !when.holds(before))
+        || KEEP_FLAGS
+            .iter()
+            .any(|flag| before.get(flag).as_bool() == Some(true))
+        || before
+            .get("deletion_policy")
+            .as_str()
+            .is_some_and(|policy| policy == "ABANDON")
+}
+
+fn scoped(row: &Attachments, name: &Name, values: Value) -> Vec<String> {
+    let scopes = row
+        .within
+        .iter()
+        .map(|path| scope(values, path).unwrap_or_default());
+    chain!([name.short.clone()], scopes).collect()
+}
+
+fn scope(values: Value, path: &str) -> Option<String> {
+    Some(Name::all_at(values, path).pop()?.short.to_ascii_lowercase())
+}
+
+/// Two provider configurations may be two accounts or clusters, so across them only a reference counts.
+fn share_scope(cx: &Context, parent: &ResourceChange, dependent: &Dependent) -> bool {
+    let differs = |path: &&str| {
+        let values = scope(parent.before(), path).zip(scope(dependent.change.before(), path));
+        values.is_some_and(|(ours, theirs)| ours != theirs)
+    };
+    if SCOPES.iter().any(differs) {
+        return false;
+    }
+    let graph = cx.graph();
+    let provider = |change: &ResourceChange| graph.block(&change.address)?.provider();
+    let same_provider = match provider(parent).zip(provider(dependent.change)) {
+        Some((ours, theirs)) => ours.key() == theirs.key(),
+        None => parent.provider_name == dependent.change.provider_name,
+    };
+    let referent = || graph.referent(dependent.change, dependent.path, &parent.resource_type);
+    same_provider || referent().is_some_and(|referent| referent.address == parent.address)
+}

@@ -1,0 +1,211 @@
+//! A new resource that is not ordered after what it needs, and the questions that decide it.
+
+use std::cell::OnceCell;
+
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+
+use crate::graph::{Answer, Block, BlockKind, Graph, Instance};
+use crate::knowledge::Knowledge;
+use crate::plan::{Action, Address};
+use crate::rules::Context;
+
+/// With more blocks than this to wait for, joining on instances is cheaper than asking about each pair.
+const MOST_PAIRS: usize = 32;
+
+/// The instances of a block share their references, so the cost is bound by reading only this many of each sort,
+const MOST_READ: usize = 128;
+
+/// and by following the references of only this many.
+pub const MOST_JUDGED: usize = 32;
+
+/// One resource that may be created too early.
+pub struct Gap<'g> {
+    pub waiter: Instance<'g>,
+    pub missing: Vec<Instance<'g>>,
+    /// What goes wrong, as a clause.
+    pub because: &'g str,
+}
+
+/// Where something that is needed stands when the block that needs it is created.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It exists already, or is or may be waited for.
+    Ready,
+    /// It waits for the block that needs it, so the order is the author's choice.
+    Later,
+    /// Nothing orders the two.
+    Racing,
+}
+
+impl Standing {
+    pub fn of<'g>(needed: Instance<'g>, waiter: Block<'g>) -> Self {
+        if is_absent(needed) {
+            Self::of_new(needed.block, waiter)
+        } else {
+            Self::Ready
+        }
+    }
+
+    fn of_new<'g>(needed: Block<'g>, waiter: Block<'g>) -> Self {
+        if waiter.waits_for(needed) != Answer::No {
+            Self::Ready
+        } else if needed == waiter || needed.waits_for(waiter) == Answer::Yes {
+            Self::Later
+        } else {
+            Self::Racing
+        }
+    }
+}
+
+/// Whether there is a time in the apply when it does not exist.
+pub fn is_absent(instance: Instance) -> bool {
+    instance
+        .change()
+        .is_some_and(|change| leaves_absent(change.action()))
+}
+
+fn leaves_absent(action: Action) -> bool {
+    matches!(action, Action::Create | Action::DeleteThenCreate)
+}
+
+/// The instances of a block that this plan creates.
+pub fn created(block: Block<'_>) -> impl Iterator<Item = Instance<'_>> {
+    block.instances().filter(|instance| {
+        instance
+            .change()
+            .is_some_and(|change| change.action().creates())
+    })
+}
+
+/// The new instances of a block to judge, among those that a requirement applies to.
+pub fn judged<'g>(
+    block: Block<'g>,
+    mut applies: impl FnMut(Instance<'g>) -> bool,
+) -> Vec<Instance<'g>> {
+    created(block)
+        .take(MOST_READ)
+        .filter(|&instance| applies(instance))
+        .take(MOST_JUDGED)
+        .collect()
+}
+
+/// The plan's `resource` blocks by type, and what is known about those types.
+pub struct Blocks<'g> {
+    pub graph: &'g Graph<'g>,
+    pub knowledge: &'g Knowledge,
+    /// The plan's types, sorted.
+    pub types: &'g [&'g str],
+    by_type: HashMap<&'g str, Vec<Block<'g>>>,
+    created_types: HashSet<&'g str>,
+    creates: Vec<&'g Address>,
+    growing_modules: OnceCell<HashSet<&'g str>>,
+}
+
+impl<'g> Blocks<'g> {
+    pub fn new(cx: &'g Context) -> Self {
+        let graph = cx.graph();
+        let mut by_type = HashMap::<_, Vec<_>>::default();
+        for block in graph
+            .blocks()
+            .filter(|block| block.kind() == BlockKind::Resource)
+        {
+            by_type
+                .entry(block.resource_type())
+                .or_default()
+                .push(block);
+        }
+        let creates = cx
+            .index
+            .changed()
+            .iter()
+            .filter(|change| change.action().creates());
+        let created_types = creates
+            .clone()
+            .map(|change| &*change.resource_type)
+            .collect();
+        Self {
+            graph,
+            knowledge: cx.knowledge,
+            types: cx.index.types(),
+            by_type,
+            created_types,
+            creates: creates.map(|change| &change.address).collect(),
+            growing_modules: OnceCell::new(),
+        }
+    }
+
+    /// Whether the plan creates a resource of this type.
+    pub fn creates_any(&self, resource_type: &str) -> bool {
+        self.created_types.contains(resource_type)
+    }
+
+    fn of_type(&self, resource_type: &str) -> &[Block<'g>] {
+        self.by_type.get(resource_type).map_or(&[], Vec::as_slice)
+    }
+
+    /// The instances of a type that remain after the apply. Of a large block, only some: new ones, then those
+    /// beside something new, then others.
+    pub fn instances(&self, resource_type: &str) -> impl Iterator<Item = Instance<'g>> {
+        self.of_type(resource_type).iter().flat_map(|block| {
+            if block.instances().len() <= MOST_READ {
+                return block.instances().collect_vec();
+            }
+            let growing = self.growing_modules.get_or_init(|| {
+                self.creates
+                    .iter()
+                    .map(|address| address.module())
+                    .collect()
+            });
+            let rank = |instance: &Instance| {
+                (
+                    !is_absent(*instance),
+                    !growing.contains(instance.address().module()),
+                )
+            };
+            let ranked = block.instances().sorted_by_cached_key(rank).chunk_by(rank);
+            ranked
+                .into_iter()
+                .flat_map(|(_, alike)| alike.take(MOST_READ))
+                .collect()
+        })
+    }
+
+    /// The blocks of these types with an instance that does not exist yet.
+    pub fn absent(&self, types: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Block<'g>> {
+        let types = types
+            .into_iter()
+            .filter(|name| self.creates_any(name.as_ref()));
+        let blocks = types.flat_map(|name| self.of_type(name.as_ref()).iter().copied());
+        blocks
+            .filter(|block| block.instances().any(is_absent))
+            .collect()
+    }
+
+    /// The blocks of a type that create something and may race one of `needed`, unless they wait for a new
+    /// resource of a `slow` type. Only their instances need to be read.
+    pub fn suspects(
+        &self,
+        resource_type: &str,
+        needed: &[Block<'g>],
+        slow: &[String],
+    ) -> Vec<Block<'g>> {
+        if needed.is_empty() {
+            return Vec::new();
+        }
+        let slow = self.absent(slow);
+        let may_race = |waiter: &Block<'g>| {
+            let races = |needed: &Block<'g>| Standing::of_new(*needed, *waiter) == Standing::Racing;
+            created(*waiter).next().is_some()
+                && (needed.len() > MOST_PAIRS || needed.iter().any(races))
+                && slow
+                    .iter()
+                    .all(|slow| waiter.waits_for(*slow) == Answer::No)
+        };
+        self.of_type(resource_type)
+            .iter()
+            .copied()
+            .filter(may_race)
+            .collect()
+    }
+}

@@ -1,0 +1,135 @@
+//! A new resource is not ordered after something that it needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::{Itertools, chain};
+
+use super::gap::{Blocks, Gap, MOST_JUDGED, created};
+use super::{boot, prerequisites};
+use crate::graph::{Answer, Block, BlockKind, DependsOn, Instance};
+use crate::plan::Version;
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+use crate::wording::some_of;
+
+pub(super) const RULE: Rule = Rule {
+    id: "missing-dependency",
+    severity: Severity::Warning,
+    role: Role::Standalone,
+    summary: "nothing orders a new resource after something that it needs",
+    explanation: "\
+Terraform orders two resources only if a reference or a `depends_on` leads from one to the other.
+Otherwise it creates them at the same time, and the first apply fails now and then while the second
+works. This rule warns when one plan creates both sides of such a race:
+
+- An instance, auto-scaling group or scale set with a boot script, or a node group, and its way out
+  of the network: the default route, the route table association, ACL and egress rules, or the NAT.
+  The apply succeeds and the machine is broken.
+- The pairs of the `ordering` table, such as a bucket notification and its Lambda permission, an ECS
+  service and its listener, a public bucket policy and its access block, or a Google resource and
+  the `google_project_service` of its API.
+
+It stays quiet when any path orders the two, when the needed resource exists already, and when it
+belongs to another network, role or project. Without the source, a local, a `dynamic` block or a
+precondition may hide a path, which keeps it quiet too; a path through `replace_triggered_by` shows
+only in the source. A bucket policy that is unknown counts as public if it is made from nothing but
+buckets and the access block allows public policies. Of a block with many instances, the first 32
+are judged.
+
+Add the `depends_on` that the finding prints; it is valid on the block that it names. A `depends_on`
+on a module call also postpones the data sources inside it. To avoid that, put it on the output that
+the module's arguments come from.",
+    check,
+};
+
+/// How many blocks with the same need are tried as the one that the others wait for.
+const MOST_LEADERS: usize = 32;
+
+/// All that the instances of one block lack. One `depends_on` mends them all.
+#[derive(Default)]
+struct Race<'g> {
+    waiters: BTreeSet<Instance<'g>>,
+    /// One instance for each block.
+    missing: BTreeMap<Block<'g>, Instance<'g>>,
+    reasons: BTreeSet<&'g str>,
+}
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let blocks = Blocks::new(cx);
+    let mut races = BTreeMap::<_, Race>::new();
+    for Gap { waiter, missing, because } in chain!(boot::gaps(&blocks), prerequisites::gaps(&blocks)) {
+        let race = races.entry(waiter.block).or_default();
+        race.waiters.insert(waiter);
+        race.reasons.insert(because);
+        for needed in missing {
+            race.missing.entry(needed.block).or_insert(needed);
+        }
+    }
+    let mut followers = followers(&races);
+    let following: BTreeSet<_> = followers.values().flatten().copied().collect();
+    let leaders = races.iter().filter(|(block, _)| !following.contains(block));
+    leaders
+        .filter_map(|(block, race)| {
+            let followers = followers.remove(block).unwrap_or_default();
+            let waiters = followers.iter().filter_map(|follower| races.get(follower)).flat_map(|race| &race.waiters);
+            Some(finding(cx, *block, race)?.related(waiters.map(|waiter| waiter.address())))
+        })
+        .collect()
+}
+
+/// By block, those that lack the same and wait for it: mending it mends them.
+fn followers<'g>(races: &BTreeMap<Block<'g>, Race<'g>>) -> BTreeMap<Block<'g>, Vec<Block<'g>>> {
+    let mut by_need = BTreeMap::<Vec<_>, Vec<_>>::new();
+    for (block, race) in races {
+        by_need.entry(race.missing.keys().collect()).or_default().push(*block);
+    }
+    let mut followers = BTreeMap::<_, Vec<_>>::new();
+    for blocks in by_need.values() {
+        let leader_of = |block: Block<'g>, among: &[Block<'g>]| {
+            among.iter().copied().find(|&other| other != block && block.waits_for(other) == Answer::Yes)
+        };
+        let tried = blocks.iter().copied().take(MOST_LEADERS).collect_vec();
+        let leaders = tried.iter().copied().filter(|&block| leader_of(block, &tried).is_none()).collect_vec();
+        for &block in blocks {
+            if let Some(leader) = leader_of(block, &leaders) {
+                followers.entry(leader).or_default().push(block);
+            }
+        }
+    }
+    followers
+}
+
+fn finding<'g>(cx: &Context, block: Block<'g>, race: &Race<'g>) -> Option<Finding> {
+    let first = race.waiters.first()?;
+    let message = format!("nothing makes this wait for {}, which the same apply creates", some_of(race.missing.keys(), 3));
+    let mut finding = Finding::new(Severity::Warning, first.address(), message)
+        .related(chain!(&race.waiters, race.missing.values()).map(|instance| instance.address()))
+        .cause(race.reasons.iter().join("; "));
+    let instances = created(block).count();
+if instances > MOST_JUDGED { finding = finding.evidence(format!("{block} has {instances} new instances, which one `depends_on` orders alike")); }
+Some(finding.fix(fix(cx, block, race.missing.keys().copied())))
+}
+
+fn fix<'g>(cx: &Context, waiter: Block<'g>, needed: impl Iterator<Item = Block<'g>>) -> String {
+    // Modules take no `depends_on` before 0.13, nor when they configure a provider themselves.
+    let calls_take_it = cx.plan.version().is_none_or(|version| version >= Version(0, 13, 0))
+        && !waiter.provider().is_some_and(|provider| provider.key().contains(':'));
+    let (mut entries, mut out_of_reach) = (BTreeMap::<_, BTreeSet<_>>::new(), Vec::new());
+    for needed in needed {
+        match waiter.depends_on_for(needed).filter(|entry| calls_take_it || entry.holder.kind() != BlockKind::Module) {
+            Some(DependsOn { holder, target }) => drop(entries.entry(holder).or_default().insert(target.local_address())),
+            None => out_of_reach.push(needed),
+        }
+    }
+    let additions = entries.iter().map(|(holder, targets)| {
+        let targets = targets.iter().join(", ");
+        match waiter.explicit_dependencies().iter().any(|existing| existing.holder == *holder) {
+            true => format!("add `{targets}` to the `depends_on` of {holder}"),
+            false => format!("add `depends_on = [{targets}]` to {holder}"),
+        }
+    });
+    let by_value = (!out_of_reach.is_empty()).then(|| {
+        let needed = some_of(&out_of_reach, 3);
+        format!("no `depends_on` can reach {needed} from here, so make an argument of {waiter} read a value from there, through a module output or variable")
+    });
+    additions.chain(by_value).join("; ")
+}

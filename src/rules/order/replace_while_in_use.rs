@@ -1,0 +1,87 @@
+//! An object is destroyed while a resource that stays still uses it.
+
+use itertools::Itertools;
+
+use super::dependents::{Dependent, Doomed, Search};
+use super::name::leaves;
+use crate::graph::Answer;
+use crate::plan::{Action, ResourceChange};
+use crate::rules::{Context, Finding, Role, Rule, Severity};
+use crate::wording::some_of;
+
+pub(super) const RULE: Rule = Rule {
+    id: "replace-while-in-use",
+    severity: Severity::Error,
+    role: Role::Consequence,
+    summary: "something is destroyed first while a surviving resource still uses it",
+    explanation: "\
+Terraform destroys an object before it updates the resources that use it. Services refuse to delete
+a target group that a listener names, a security group on an interface, a certificate on a proxy and
+the like, so the apply fails or hangs until it times out. The `attachment` table lists the pairs.
+
+It is an error when the object is replaced, destroying first, or is deleted while the user goes on
+naming it. It is a warning when the object is deleted and the user is updated to let go of it: that
+works only if the object was applied with `create_before_destroy`, which the plan does not show.
+
+It stays quiet when the new object is created first, when the users are replaced or deleted too, and
+when an attribute only echoes a separate attachment resource. A deleted object with a `name_prefix`
+is taken to have `create_before_destroy`.
+
+For a replacement, set `create_before_destroy` and let the new object have another name, through
+`name_prefix` or a suffix; with the same name the create fails instead. For a delete, detach the
+object in one apply and delete it in the next.",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let search = Search {
+        doomed: |action| matches!(action, Action::Delete | Action::DeleteThenCreate),
+        dependent: |action| matches!(action, Action::NoOp | Action::Update),
+        listed: |row| &row.users,
+    };
+    search.run(cx).iter().filter_map(|doomed| finding(cx, doomed)).collect()
+}
+
+fn finding(cx: &Context, Doomed { change, dependents }: &Doomed) -> Option<Finding> {
+    let users = dependents.iter().filter(|user| !is_echo(cx, change, user)).collect_vec();
+    let first = users.first()?;
+    let (severity, verb, fix) = match change.action() {
+        Action::DeleteThenCreate => (Severity::Error, "is destroyed before its replacement exists", REPLACE_SAFELY),
+        _ if users.iter().any(|user| user.keeps_name()) => (Severity::Error, "is deleted", DETACH_FIRST),
+        _ if has_name_prefix(change) => return None,
+        _ => (Severity::Warning, "may be deleted", DETACH_FIRST),
+    };
+    let addresses = users.iter().map(|user| &user.change.address).unique();
+    let message = format!("this {verb} while still in use by {}", some_of(addresses.clone(), 3));
+    let until = match severity {
+        _ if first.keeps_name() => "before and after this plan",
+        Severity::Error => "until an update that comes after the delete",
+        _ => "until an update, which comes first only if this was applied with `create_before_destroy`",
+    };
+    let evidence = format!("{} has it in {} {until}", first.change.address, first.path);
+    Some(Finding::new(severity, &change.address, message).related(addresses).evidence(evidence).fix(fix))
+}
+
+const REPLACE_SAFELY: &str = "add `lifecycle { create_before_destroy = true }` and give the new object another name, with `name_prefix` or a suffix; or detach it in an earlier apply";
+const DETACH_FIRST: &str = "detach it in one apply, and delete it in the next";
+
+/// Whether the attribute only reports what a separate attachment resource did, which is undone in time.
+fn is_echo(cx: &Context, used: &ResourceChange, user: &Dependent) -> bool {
+    let is_dropped = !user.keeps_name() && !leaves(user.change.after(), user.path).iter().any(|value| value.is_unknown());
+    let depended = || {
+        let state = cx.index.state(user.change.address.as_str());
+        state.is_some_and(|state| state.depends_on().contains(&used.address.block()))
+    };
+    !is_dropped
+        && match cx.graph().is_set(user.change, user.path) {
+            Answer::Yes => false,
+            Answer::No => true,
+            Answer::CannotTell => user.keeps_name() && !depended(),
+        }
+}
+
+/// The provider fills in `terraform-` when it makes up the whole name.
+fn has_name_prefix(change: &ResourceChange) -> bool {
+    let prefix = change.before().get("name_prefix").as_str();
+    prefix.is_some_and(|prefix| !matches!(&*prefix, "" | "terraform-" | "tf-"))
+}
