@@ -26,6 +26,13 @@ impl<'a> Arn<'a> {
         match self.service {
             "kms" if self.resource.starts_with("alias/") => Some(self.resource),
             "iam" => Some(self.resource.rsplit_once('/')?.1),
+            // A secret's ARN ends in six random characters.
+            "secretsmanager" => self
+                .resource
+                .strip_prefix("secret:")?
+                .rsplit_once('-')
+                .filter(|parts| parts.1.len() == 6)
+                .map(|parts| parts.0),
             _ => Some(self.resource.split_once(['/', ':'])?.1),
         }
     }

@@ -66,13 +66,15 @@ impl Equivalence {
             Self::Json => "the same JSON, formatted differently",
             Self::Yaml => "the same YAML, formatted differently",
             Self::Policy => "the same policy, written differently",
-            Self::PostponedPolicy => "read during apply, from the statements it already has",
+            Self::PostponedPolicy => {
+                "a policy document that is read during apply, with the same statements"
+            }
             Self::Containers => "the same containers, but for defaults and order",
             Self::NullOrEmpty => "null against empty",
             Self::Order => "the same elements in another order",
             Self::Case => "letter case only",
             Self::TrailingDot => "the same host name, but for the final dot",
-            Self::TrailingNewline => "the same PEM text, but for the final newline",
+            Self::TrailingNewline => "the same key or certificate, but for the final newline",
             Self::IpAddress => "the same IP address, written differently",
             Self::Duration => "the same length of time",
             Self::Quantity => "the same quantity",

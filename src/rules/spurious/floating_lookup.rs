@@ -19,18 +19,20 @@ pub(super) const RULE: Rule = Rule {
     id: "floating-lookup",
     severity: Severity::Warning,
     role: Role::Cause,
-    summary: "A lookup of the most recent image, snapshot or version moved, and replaces something",
+    summary: "a lookup of the most recent image, snapshot or version moved, and replaces something",
     explanation: "\
-Warns when a replacement is forced by a value from a data source that returns the newest match: `most_recent = true`, \
-an image family, a `latest` parameter of Systems Manager.
+Warns when a replacement is forced by a value from a data source that returns the newest match:
+`most_recent = true`, an image family, a `latest` parameter of Systems Manager.
 
-Nobody edited the resource. Someone published a newer image, and the next apply, whatever it is for, destroys the \
-machine. The plan cannot show whether the lookup's filter was edited too, so this is never an error.
+Nobody edited the resource. Someone published a newer image, and the next apply, whatever it is for,
+destroys the machine. The plan cannot show whether the lookup's filter was edited too, so this is
+never an error.
 
-It stays quiet when the lookup only updates something, and when another attribute forces the replacement anyway.
+It stays quiet when the lookup only updates something, and when another attribute forces the
+replacement anyway.
 
-Pin the id in a variable and raise it on purpose. If only new objects should get the newest, put the argument in \
-`ignore_changes`.",
+Pin the id in a variable and raise it on purpose. If only new objects should get the newest, put the
+argument in `ignore_changes`.",
     check,
 };
 
@@ -39,16 +41,26 @@ type Results<'a> = HashMap<Cow<'a, str>, Vec<Block<'a>>>;
 
 fn check(cx: &Context) -> Vec<Finding> {
     let results = LazyCell::new(|| results(cx));
-    let hits = cx.diffs.iter().filter(|diff| is_forced(diff)).filter_map(|diff| {
-        let mut lookup = None;
-        let hit = Hit::of(diff, |change| {
-            let found = (change.forces_replacement && change.equivalence.is_none()).then(|| lookup_of(diff, change, &results, cx));
-            found.flatten().map(|block| lookup.get_or_insert(block)).is_some()
-        })?;
-        // What the new image brings along, such as its disks, is unknown.
-        let edits = diff.forcing().filter(|change| change.equivalence.is_none() && !change.after.has_unknown());
-        (edits.count() == hit.changes.len()).then_some((lookup?, hit))
-    });
+    let hits = cx
+        .diffs
+        .iter()
+        .filter(|diff| is_forced(diff))
+        .filter_map(|diff| {
+            let mut lookup = None;
+            let hit = Hit::of(diff, |change| {
+                let found = (change.forces_replacement && change.equivalence.is_none())
+                    .then(|| lookup_of(diff, change, &results, cx));
+                found
+                    .flatten()
+                    .map(|block| lookup.get_or_insert(block))
+                    .is_some()
+            })?;
+            // What the new image brings along, such as its disks, is unknown.
+            let edits = diff
+                .forcing()
+                .filter(|change| change.equivalence.is_none() && !change.after.has_unknown());
+            (edits.count() == hit.changes.len()).then_some((lookup?, hit))
+        });
     let finding = |(lookup, hits): (Block, Vec<Hit>)| {
         let (first, attribute) = (&hits[0], hits[0].attribute());
         let message = format!("a lookup found a newer {attribute}, which replaces this");
@@ -59,10 +71,21 @@ fn check(cx: &Context) -> Vec<Finding> {
     grouped(hits).into_iter().map(finding).collect()
 }
 
-fn lookup_of<'a>(diff: &ResourceDiff, change: &AttributeChange, results: &Results<'a>, cx: &'a Context) -> Option<Block<'a>> {
-    let (_, new) = (change.before.as_str().filter(|old| !old.is_empty())?, change.after.as_str()?);
+fn lookup_of<'a>(
+    diff: &ResourceDiff,
+    change: &AttributeChange,
+    results: &Results<'a>,
+    cx: &'a Context,
+) -> Option<Block<'a>> {
+    let (_, new) = (
+        change.before.as_str().filter(|old| !old.is_empty())?,
+        change.after.as_str()?,
+    );
     let candidates = results.get(&*new)?;
-    let feeds = cx.graph().block(&diff.resource.address)?.feeds(&argument(change));
+    let feeds = cx
+        .graph()
+        .block(&diff.resource.address)?
+        .feeds(&argument(change));
     let mut read: Vec<_> = feeds.origins.iter().map(|origin| origin.block).collect();
     if !feeds.complete {
         read.extend(dependencies(diff.resource, cx).unwrap_or_default());
@@ -73,9 +96,15 @@ fn lookup_of<'a>(diff: &ResourceDiff, change: &AttributeChange, results: &Result
 fn results<'a>(cx: &'a Context) -> Results<'a> {
     let mut results = Results::default();
     for lookup in cx.index.data_sources() {
-        let rows = covering(&cx.knowledge.volatility, &format!("data.{}", lookup.resource_type));
+        let rows = covering(
+            &cx.knowledge.volatility,
+            &format!("data.{}", lookup.resource_type),
+        );
         let values = floating_values(lookup, &rows, cx);
-        let Some(block) = values.first().and_then(|_| cx.graph().block(&lookup.address)) else {
+        let Some(block) = values
+            .first()
+            .and_then(|_| cx.graph().block(&lookup.address))
+        else {
             continue;
         };
         for text in values.into_iter().flat_map(strings) {
@@ -90,24 +119,46 @@ fn results<'a>(cx: &'a Context) -> Results<'a> {
 
 fn floating_values<'a>(lookup: &StateResource<'a>, rows: &[&Row], cx: &Context) -> Vec<Value<'a>> {
     let values = lookup.values();
-    let is_unset = |name: &String| cx.graph().block(&lookup.address).is_some_and(|block| block.written(name) == Written::No);
+    let is_unset = |name: &String| {
+        cx.graph()
+            .block(&lookup.address)
+            .is_some_and(|block| block.written(name) == Written::No)
+    };
     let is_like = |(name, patterns): (&String, &Vec<String>)| {
         let text = values.get(name).as_str();
-        text.is_some_and(|text| patterns.iter().any(|pattern| WildMatch::new(pattern).matches(&text)))
+        text.is_some_and(|text| {
+            patterns
+                .iter()
+                .any(|pattern| WildMatch::new(pattern).matches(&text))
+        })
     };
     let floats = rows.iter().any(|row| {
-        row.newest_if_true.iter().any(|name| values.get(name).as_bool() == Some(true))
+        row.newest_if_true
+            .iter()
+            .any(|name| values.get(name).as_bool() == Some(true))
             || row.newest_if_like.iter().any(is_like)
             || (!row.newest_unless_set.is_empty() && row.newest_unless_set.iter().all(is_unset))
     });
     match floats {
-        true => values.entries().into_iter().map(|(_, value)| value).collect(),
-        false => rows.iter().flat_map(|row| &row.newest_results).map(|name| values.get(name)).collect(),
+        true => values
+            .entries()
+            .into_iter()
+            .map(|(_, value)| value)
+            .collect(),
+        false => rows
+            .iter()
+            .flat_map(|row| &row.newest_results)
+            .map(|name| values.get(name))
+            .collect(),
     }
 }
 
 /// The value itself, or those directly inside it.
 fn strings(value: Value<'_>) -> impl Iterator<Item = Cow<'_, str>> {
     let members = value.entries().into_iter().map(|(_, member)| member);
-    [value].into_iter().chain(value.items()).chain(members).filter_map(Value::as_str)
+    [value]
+        .into_iter()
+        .chain(value.items())
+        .chain(members)
+        .filter_map(Value::as_str)
 }

@@ -9,35 +9,53 @@ pub(super) const RULE: Rule = Rule {
     id: "line-endings",
     severity: Severity::Error,
     role: Role::Cause,
-    summary: "A script or other text changes only between LF and CRLF",
+    summary: "a script or other text changes only between LF and CRLF",
     explanation: "\
-Reports text that differs only in its line endings, also inside base64 and gzip. It is a warning, or an error when \
-nothing else forces the replacement that it causes.
+Reports text that differs only in its line endings, also inside a JSON string, base64 and gzip. It
+is a warning, or an error when nothing else forces the replacement that it causes.
 
-The usual cause is a checkout on Windows. The change is not harmless: a shell script with CRLF does not start. And it \
-comes back whenever the next plan is made on the other system.
+The usual cause is a checkout on Windows. The change is not harmless: a shell script with CRLF does
+not start. And it comes back whenever the next plan is made on the other system.
 
-It stays quiet when the text changes in any other way too. JSON with other line endings is the same JSON, and is left \
-to `spurious-change`.
+It stays quiet when the text changes in any other way too. JSON with other line endings is the same
+JSON, and is left to `spurious-change`.
 
 Put `* text=auto eol=lf` in `.gitattributes` and check the files out again.",
     check,
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let hits = (cx.diffs.iter()).filter_map(|diff| Hit::of(diff, |change| new_ending(change).is_some()));
-    let traits = |hit: &Hit| (hit.replaces(), hit.changes.iter().filter_map(|change| new_ending(change)).max());
+    let hits =
+        (cx.diffs.iter()).filter_map(|diff| Hit::of(diff, |change| new_ending(change).is_some()));
+    let traits = |hit: &Hit| {
+        (
+            hit.replaces(),
+            hit.changes
+                .iter()
+                .filter_map(|change| new_ending(change))
+                .max(),
+        )
+    };
     let finding = |((replaces, ending), hits): (_, Vec<Hit>)| {
         let first = &hits[0];
         let (direction, cause) = match ending {
-            Some(LineEnding::Lf) => ("CRLF to LF", "the last apply was made from a checkout with CRLF"),
-            _ => ("LF to CRLF", "this plan was made from a checkout with CRLF, with which a shell script does not start"),
+            Some(LineEnding::Lf) => (
+                "CRLF to LF",
+                "the last apply was made from a checkout with CRLF",
+            ),
+            _ => (
+                "LF to CRLF",
+                "this plan was made from a checkout with CRLF, with which a shell script does not start",
+            ),
         };
         let (severity, effect) = match replaces {
             true => (Severity::Error, ", and that forces a replacement"),
             false => (Severity::Warning, ""),
         };
-        let message = format!("{} changes only from {direction}{effect}", first.attribute());
+        let message = format!(
+            "{} changes only from {direction}{effect}",
+            first.attribute()
+        );
         (first.finding(severity, message, &hits))
             .cause(cause)
             .fix("put `* text=auto eol=lf` in .gitattributes and check the files out again")

@@ -9,16 +9,18 @@ pub(super) const RULE: Rule = Rule {
     id: "needless-replacement",
     severity: Severity::Error,
     role: Role::Cause,
-    summary: "A replacement whose every forcing attribute means the same",
-    explanation: "\
-Reports a replacement in which every attribute that forces it is a respelling: a key's id for its ARN, an Azure id in \
-other letter case, the same ranges in another order. It is an error, or a warning where replacing is routine: a new \
-revision, a local file, `terraform_data`.
+    summary: "a replacement whose every forcing attribute means the same",
+    explanation:
+        "\
+Reports a replacement in which every attribute that forces it is a respelling: a key's id for its
+ARN, an Azure id in other letter case, the same ranges in another order. It is an error, or a
+warning where replacing is routine: a new revision, a local file, `terraform_data`.
 
-The object is destroyed for nothing. If the API rewrites the value, that happens again in every apply.
+The object is destroyed for nothing. If the API rewrites the value, that happens again in every
+apply.
 
-It stays quiet when any forcing attribute really changes, is unknown or is write-only, and when the object is tainted \
-or the replacement was asked for with `-replace` or `replace_triggered_by`.
+It stays quiet when any forcing attribute really changes, is unknown or is write-only, and when the
+object is tainted or the replacement was asked for with `-replace` or `replace_triggered_by`.
 
 Write the value as the state has it. Other attributes that really change are then updated in place.",
     check,
@@ -35,8 +37,13 @@ fn check(cx: &Context) -> Vec<Finding> {
             true => Severity::Warning,
             false => Severity::Error,
         };
-        let message = format!("this is replaced although {} means the same as before", first.attribute());
+        let message = format!(
+            "this is replaced although {} means the same as before",
+            first.attribute()
+        );
         respelling::explained(first.finding(severity, message, &hits), first, &reasons, cx)
     };
-    by_block(needless, respelling::reasons).map(finding).collect()
+    by_block(needless, respelling::reasons)
+        .map(finding)
+        .collect()
 }

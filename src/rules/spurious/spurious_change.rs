@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 
 use super::grouping::{Hit, by_block};
 use super::{deferred_read, respelling};
-use crate::diff::equivalence::Equivalence;
 use crate::diff::ResourceDiff;
+use crate::diff::equivalence::Equivalence;
 use crate::plan::Action;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
@@ -13,18 +13,19 @@ pub(super) const RULE: Rule = Rule {
     id: "spurious-change",
     severity: Severity::Info,
     role: Role::Standalone,
-    summary: "An update whose every changed attribute is proven to mean the same",
+    summary: "an update whose every changed attribute is proven to mean the same",
     explanation: "\
-Reports, as info, an update in which every changed attribute is a respelling: reformatted JSON or YAML, a \
-reordered policy, null against empty, a tag that moved to `default_tags`, and so on. It also reports a generated \
-local file that is written again as it was.
+Reports, as info, an update in which every changed attribute is a respelling: reformatted JSON or
+YAML, a reordered policy, null against empty, a tag that moved to `default_tags`, and so on. It also
+reports a generated local file that is written again as it was.
 
-A reviewer can skip such a change. The provider still writes it, and may make a new version or revision.
+A reviewer can skip such a change. The provider still writes it, and may make a new version or
+revision.
 
-One real attribute makes the whole change real, and so does anything that is unknown, ambiguous or fails to parse. \
-Secret values are compared but never shown.
+One real attribute makes the whole change real, and so does anything that is unknown, ambiguous or
+fails to parse. Secret values are compared but never shown.
 
-The finding names the cause and its cure, which is usually to write the value as the API returns it. \
+The finding names the cause and its cure, which is usually to write the value as the API returns it.
 `ignore_changes` would hide real edits too.",
     check,
 };
@@ -33,21 +34,34 @@ fn check(cx: &Context) -> Vec<Finding> {
     let spurious = cx.diffs.iter().filter(|diff| diff.spurious);
     let deferred = LazyCell::new(|| deferred_read::addresses(cx));
     let is_postponed = |hit: &Hit| hit.changes.iter().any(|change| change.after.is_unknown());
-    let hits = spurious.map(respelled).filter(|hit| !(is_postponed(hit) && deferred.contains(hit.address())));
+    let hits = spurious
+        .map(respelled)
+        .filter(|hit| !(is_postponed(hit) && deferred.contains(hit.address())));
     let finding = |(reasons, hits): (Vec<_>, Vec<Hit>)| {
         let first = &hits[0];
         let message = match first.diff.resource.action() {
             Action::Create => "this file is only created again",
             _ => "this update changes nothing",
         };
-        respelling::explained(first.finding(Severity::Info, message, &hits), first, &reasons, cx)
+        respelling::explained(
+            first.finding(Severity::Info, message, &hits),
+            first,
+            &reasons,
+            cx,
+        )
     };
     by_block(hits, reasons).map(finding).collect()
 }
 
 fn respelled<'a>(diff: &'a ResourceDiff<'a>) -> Hit<'a> {
-    let changes = diff.attributes.iter().filter(|change| change.equivalence != Some(Equivalence::Computed));
-    Hit { diff, changes: changes.collect() }
+    let changes = diff
+        .attributes
+        .iter()
+        .filter(|change| change.equivalence != Some(Equivalence::Computed));
+    Hit {
+        diff,
+        changes: changes.collect(),
+    }
 }
 
 fn reasons(hit: &Hit) -> Vec<Equivalence> {

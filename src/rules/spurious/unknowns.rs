@@ -122,6 +122,7 @@ impl<'a, 'c> Unknowns<'a, 'c> {
                 let matters = !lists_relevant || self.relevant().contains(other);
                 matters
                     && *other != block
+                    && is_in_reach(*other, block)
                     && !read.contains(other)
                     && !self.pending(*other).is_empty()
             });
@@ -133,6 +134,22 @@ impl<'a, 'c> Unknowns<'a, 'c> {
             suspected,
         }
     }
+}
+
+/// Whether a local beside `block` can read `other`: it sees its module and what is passed into that.
+/// The state also lists what the `depends_on` of a module names, which no local can see.
+fn is_in_reach<'a>(other: Block<'a>, block: Block<'a>) -> bool {
+    for call in block.enclosing_calls() {
+        if call.encloses(other) {
+            return true;
+        }
+        let passed = call.feeds("");
+        let is_passed = passed.origins.iter().any(|origin| origin.block == other);
+        if is_passed || passed.hidden_locals.is_empty() {
+            return is_passed;
+        }
+    }
+    true
 }
 
 /// Every block that the state says `resource` depends on; `None` if it is not in the state.
@@ -150,9 +167,12 @@ pub(super) fn dependencies<'a>(
 
 fn has_unknown(resource: &ResourceChange, attribute: Option<&str>) -> bool {
     let after = resource.after();
-    attribute
-        .map_or(after, |attribute| after.get(attribute))
-        .has_unknown()
+    match attribute {
+        Some(attribute) => after.get(attribute).has_unknown(),
+        // A splat hides which attribute is read, but it is hardly ever the tags.
+        None => (after.entries().iter())
+            .any(|(name, value)| value.has_unknown() && !name.starts_with("tags")),
+    }
 }
 
 /// The path of a change as the graph takes it: up to the first key that would read as several.

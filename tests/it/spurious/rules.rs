@@ -211,3 +211,26 @@ fn a_lost_mark_is_mentioned() {
         .flat_map(|finding| &finding.evidence);
     assert!(evidence.any(|line| line.contains("loses its sensitive mark")));
 }
+
+#[test]
+fn default_tags_that_a_refresh_copies_into_tags_are_no_drift() {
+    let report = audit_case("always-changing--shared-causes", false);
+    assert!(found(&report, "drift-reverted").is_empty());
+}
+
+#[test]
+fn line_endings_are_found_in_the_strings_of_a_json_document() {
+    let document = |script: &str| json!({ "content": json!({ "run": [script] }).to_string() });
+    let update = |name: &str, script| {
+        Resource::update(
+            &format!("aws_ssm_document.{name}"),
+            document("a\nb"),
+            document(script),
+        )
+    };
+    let report = PlanBuilder::of([update("crlf", "a\r\nb"), update("edited", "a\r\nc")]).audit();
+    assert_eq!(
+        found(&report, "line-endings"),
+        ["warning aws_ssm_document.crlf"]
+    );
+}

@@ -153,6 +153,33 @@ fn a_short_link_means_the_resources_own_project_and_region() {
 }
 
 #[test]
+fn a_secret_is_named_without_its_suffix() {
+    let arn = "arn:aws:secretsmanager:us-west-2:1:secret:app/db-main-a1B2c3";
+    let (home, place) = (
+        json!({ "arn": arn }),
+        ("aws_secretsmanager_secret_version", "secret_id"),
+    );
+    assert_pairs(&home, place, Some("arn-or-id"), &[(arn, "app/db-main")]);
+    assert_pairs(
+        &home,
+        place,
+        None,
+        &[(arn, "app/db"), (&arn.replace(":1:", ":2:"), "app/db-main")],
+    );
+}
+
+#[test]
+fn an_openssh_private_key_needs_its_final_newline() {
+    assert_same(
+        PARAMETER,
+        "trailing-newline",
+        &[("ssh-ed25519 AAAAC3 ann", "ssh-ed25519 AAAAC3 ann\n")],
+    );
+    let key = "-----BEGIN OPENSSH PRIVATE KEY-----\nb3\n-----END OPENSSH PRIVATE KEY-----";
+    assert_real(PARAMETER, &[(key, &format!("{key}\n"))]);
+}
+
+#[test]
 fn null_is_empty_only_for_an_attribute() {
     assert_eq!(
         reason(("aws_lb", "access_logs[].prefix"), Value::Null, ""),
