@@ -56,6 +56,22 @@ impl Shown {
             _ => crate::wording::cut(&self.0, most_chars),
         }
     }
+
+    /// Two values as by [`Shown::brief`]. Long ones start near their first difference, so that it shows.
+    pub fn brief_pair<'s>(old: &'s Self, new: &'s Self, most_chars: usize) -> [Cow<'s, str>; 2] {
+        let same = old
+            .0
+            .bytes()
+            .zip(new.0.bytes())
+            .take_while(|(a, b)| a == b)
+            .count();
+        if old == new || same < most_chars * 3 / 4 || old.0.len().max(new.0.len()) <= most_chars {
+            return [old, new].map(|value| value.brief(most_chars));
+        }
+        let start = old.0.floor_char_boundary(same - most_chars / 4);
+        [old, new]
+            .map(|value| format!("…{}", crate::wording::cut(&value.0[start..], most_chars)).into())
+    }
 }
 
 impl Serialize for Shown {

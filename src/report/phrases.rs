@@ -9,6 +9,7 @@ use super::{
     Settings, Verdict,
 };
 use crate::config::FailOn;
+use crate::redact::Shown;
 use crate::wording::{count, some_of};
 
 impl Report {
@@ -198,10 +199,9 @@ impl Change {
 impl Attribute {
     /// Its diff as signed lines (`+`, `-`, `~`, or a space), with each value cut to `most_chars`.
     pub fn diff_lines(&self, most_chars: usize) -> Vec<(char, String)> {
-        let (path, before, after) = (
+        let (path, [before, after]) = (
             &self.path,
-            self.before.brief(most_chars),
-            self.after.brief(most_chars),
+            Shown::brief_pair(&self.before, &self.after, most_chars),
         );
         let (sign, mut head) = match self.kind {
             _ if !self.lines.is_empty() => ('~', format!("{path}:")),

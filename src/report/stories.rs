@@ -97,7 +97,11 @@ fn leads(findings: &[Finding]) -> Vec<usize> {
         }
     }
     let cause_of = |finding: &Finding| {
-        let address = finding.address.as_ref().or(finding.related.first()).filter(|_| has_role(finding, Role::Consequence))?;
+        let address = finding
+            .address
+            .as_ref()
+            .or(finding.related.first())
+            .filter(|_| has_role(finding, Role::Consequence))?;
         causes.get(&(&finding.plan, address)).copied()
     };
     findings

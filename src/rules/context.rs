@@ -3,7 +3,7 @@
 use crate::diff::{AttributeChange, ResourceDiff};
 use crate::facts::Facts;
 use crate::plan::Value;
-use crate::redact::Redactor;
+use crate::redact::{Redactor, Shown};
 
 /// A value in a message is cut to this length.
 const LONGEST_QUOTE: usize = 80;
@@ -42,12 +42,13 @@ impl<'a> Context<'a> {
 
     /// A line of evidence: `size: 100 -> 50`.
     pub fn quote_change(&self, change: &AttributeChange) -> String {
-        format!(
-            "{}: {} -> {}",
-            change.path,
-            self.quote(change.before),
-            self.quote(change.after)
-        )
+        let redactor = self.redactor.for_values(&[]);
+        let (old, new) = (
+            redactor.show(change.before).0,
+            redactor.show(change.after).0,
+        );
+        let [old, new] = Shown::brief_pair(&old, &new, LONGEST_QUOTE);
+        format!("{}: {old} -> {new}", change.path)
     }
 
     /// Whether all of a value may be shown. Ask before printing anything made from it, such as an

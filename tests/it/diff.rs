@@ -160,3 +160,13 @@ fn moves_imports_forgets_and_deposed_objects_show_as_what_they_are() {
         "0 to add, 0 to change, 1 to destroy, 1 to import, 1 to move, 1 to forget"
     );
 }
+
+#[test]
+fn long_values_are_cut_around_their_difference() {
+    let long = |end: &str| json!({"a": format!("{}{end}", "é".repeat(500))});
+    let shown = lines(long("old"), long("new")).remove(0);
+    assert!(
+        shown.starts_with("~ a: …é") && shown.contains("old\" -> …é") && shown.ends_with("new\""),
+        "{shown}"
+    );
+}

@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use super::defuse;
-use super::github::entries;
+use super::entries;
 use crate::report::{Report, Verdict};
 use crate::wording::count;
 

@@ -1,11 +1,8 @@
 //! GitHub Actions annotations: one workflow command a line.
 
-#[path = "entries.rs"]
-pub(super) mod entries;
-
 use std::io::{self, Write};
 
-use super::defuse;
+use super::{defuse, entries};
 use crate::report::{Finding, Location, NoticeKind, Report};
 use crate::rules::Severity;
 

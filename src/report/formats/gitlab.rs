@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::github::entries::{self, Entry};
+use super::entries::{self, Entry};
 use super::json;
 use crate::config::FailOn;
 use crate::report::Report;

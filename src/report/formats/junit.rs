@@ -8,7 +8,7 @@ use quick_xml::escape::partial_escape;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::defuse;
-use super::github::entries::{self, Entry};
+use super::entries::{self, Entry};
 use crate::report::Report;
 
 struct Test<'r> {

@@ -2,6 +2,7 @@
 
 mod atlantis;
 mod ci_log;
+mod entries;
 mod github;
 mod gitlab;
 mod hcl;

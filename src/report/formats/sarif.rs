@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::github::entries::{self, Entry};
+use super::entries::{self, Entry};
 use super::json;
 use crate::report::{Report, Verdict};
 use crate::rules::{Rule, Severity};

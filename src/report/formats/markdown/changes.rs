@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::Context;
 use super::budget::{Budget, Section};
 use super::markup::{LONGEST_TEXT, Piece, code, html_code, prose_with};
-use crate::redact::Text;
+use crate::redact::{Shown, Text};
 use crate::report::{Attribute, Change, ChangeAction, Report};
 use crate::wording::{count, cut};
 
@@ -144,10 +144,7 @@ fn diff_lines(part: &Attribute) -> Vec<(char, String)> {
     let lines = part.diff_lines(LONGEST_VALUE);
     match &lines[..] {
         [('~', line)] if line.len() > WIDEST_LINE && !part.unknown => {
-            let (before, after) = (
-                part.before.brief(LONGEST_VALUE),
-                part.after.brief(LONGEST_VALUE),
-            );
+            let [before, after] = Shown::brief_pair(&part.before, &part.after, LONGEST_VALUE);
             vec![
                 ('~', line.replacen(&format!(" {before} -> {after}"), "", 1)),
                 ('-', format!("    {before}")),
