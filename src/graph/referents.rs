@@ -12,6 +12,8 @@ use crate::source::Step;
 
 /// How often `a.vpc_id = b.vpc_id` is followed on to what `b` refers to.
 const MAX_RELAYS: usize = 4;
+/// Sifting a large collection anew for each of as many instances would be quadratic.
+const MAX_CANDIDATES: usize = 512;
 
 /// An instance that an argument may be made from.
 #[derive(Debug, Clone)]
@@ -147,6 +149,7 @@ struct Leaves<'g> {
 impl<'g> Leaves<'g> {
     fn collect(&mut self, value: &Value, certain: bool) {
         match value {
+            _ if !certain && value.weight() > MAX_CANDIDATES => self.complete = false,
             Value::Attribute(id, steps) => self.found.push(Leaf {
                 instance: self.graph.instance_at(*id),
                 steps: steps.clone(),

@@ -171,10 +171,13 @@ impl<'g> Evaluator<'g> {
             return Value::unsure(Mix::All, Vec::new());
         };
         match (self.force(&collection).as_sequence(), key) {
-            (Some(items), Key::Name(name)) if self.burn(items.len()) => {
-                let mut traced = items.iter().filter(|item| !matches!(item, Value::Text(_)));
-                traced
-                    .find(|item| self.force(item).to_text().as_ref() == Some(name))
+            // A set of known strings is sorted.
+            (Some(items), Key::Name(name)) => {
+                let found = items
+                    .binary_search_by(|item| self.force(item).to_text().as_ref().cmp(&Some(name)));
+                found
+                    .ok()
+                    .and_then(|index| items.get(index))
                     .cloned()
                     .unwrap_or(key_value)
             }
