@@ -6,7 +6,9 @@ use super::moves::modules::Transition;
 use super::moves::pairs::{self, Pair, Proof};
 use super::moves::remedy::{Remedies, Remedy};
 use super::moves::shifts;
-use super::objects::Objects;
+use super::moves::hcl::Blocks;
+use super::objects::{Objects, configured};
+use super::rivalry::{self, Absorbed};
 use super::{examples, grouped};
 use crate::knowledge::identity::OnDuplicate;
 use crate::plan::{Action, Address};
@@ -17,34 +19,44 @@ pub(super) const RULE: Rule = Rule {
     id: "missing-moved",
     severity: Severity::Error,
     role: Role::Cause,
-    summary: "One object is deleted at one address and created at another",
+    summary: "one object is deleted at one address and created at another",
     explanation: "\
-A block was renamed, moved into a module, given another key or changed to a successor type, and nothing \
-tells Terraform that it is the same object. Nothing orders the delete and the create either. Apply may fail \
-as a duplicate and then delete the object, exit 0 with the object gone, or bring it back empty. An `import` \
-of an object whose old address is being deleted, and a create of one that is only forgotten, are the same fault.
+A block was renamed, moved into a module, given another key or changed to a successor type, and
+nothing tells Terraform that it is the same object. Nothing orders the delete and the create either.
+Apply may fail as a duplicate and then delete the object, exit 0 with the object gone, or bring it
+back empty. An `import` of an object whose old address is being deleted, a create of one that is
+only forgotten, and a delete of a standalone rule or attachment that its parent now lists inline are
+the same fault.
 
-It is an error when the two have one name in one place (see the `identity` table), whatever else was edited. \
-Objects without such a name, like volumes, instances and networks, are paired when exactly one delete and \
-one create have the same settings: an error if they also share a label such as the `Name` tag, otherwise a warning. \
-It is also a warning if the old object's account cannot be told, and info for `terraform_data` and its like.
+It is an error when the two have one name in one place (see the `identity` table), whatever else was
+edited. Objects without such a name, like volumes, instances and networks, are paired when exactly
+one delete and one create have the same settings: an error if they also share a label such as the
+`Name` tag, a warning if the object holds data or a secret, and otherwise info. It is a warning too
+if the old object's account cannot be told.
 
 Another name, region or account stays quiet, and so does a move that is already declared.
 
-The finding holds the `moved` blocks, or `removed` and `import` blocks where the type changes; \
-`--format hcl` prints them for appending to a file of the root module. They include the children that are \
-recreated only because their parent is. A `removed` block forgets every instance of its resource. Before \
-Terraform 1.1, use `terraform state mv`.",
+The finding holds the `moved` blocks, or `removed` and `import` blocks where the type changes;
+`--format hcl` prints them for appending to a file of the root module. They include the children
+that are recreated only because their parent is. A `removed` block forgets every instance of its
+resource. Before Terraform 1.1, use `terraform state mv`.",
     check,
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let objects = Objects::new(cx);
-    let mut pairs = pairs::find(&objects);
+let objects = Objects::new(cx);
+let mut findings = changes_of_address(&objects);
+findings.extend(rivalry::absorbed(&objects).iter().filter_map(|it| moved_inline(cx, it)));
+findings
+}
+
+fn changes_of_address(objects: &Objects) -> Vec<Finding> {
+let cx = objects.cx;
+let mut pairs = pairs::find(objects);
     if pairs.iter().all(|pair| pair.severity.is_none()) {
         return Vec::new();
     }
-    let is_shifted = shifted(&objects, &pairs);
+    let is_shifted = shifted(objects, &pairs);
     pairs.iter_mut().zip(&is_shifted).filter(|(_, shifted)| **shifted).for_each(|(pair, _)| pair.severity = None);
     let mut edits = Vec::<String>::new();
     for pair in &pairs {
@@ -98,6 +110,22 @@ fn finding(cx: &Context, severity: Severity, group: &[&Pair], remedy: Remedy) ->
     finding.evidence = examples(group.iter().map(line));
     finding.hcl = remedy.hcl;
     Some(finding)
+}
+
+fn moved_inline(cx: &Context, absorbed: &Absorbed) -> Option<Finding> {
+let Absorbed { owner, attribute, deleted, is_certain } = absorbed;
+let mut blocks = Blocks::new(cx);
+for old in deleted.iter().filter(|it| !configured::is_declared(cx, &it.address)) {
+blocks.removed(&old.address.block());
+}
+let severity = if *is_certain { Severity::Error } else { Severity::Warning };
+let message = format!("this delete removes what {attribute} of {} now lists, and nothing adds it again", owner.address);
+let mut finding = Finding::new(severity, &deleted.first()?.address, message)
+.related(deleted.iter().chain([owner]).map(|it| &it.address))
+.cause("the entry moved inline, where it plans no change because it exists")
+.fix("drop the standalone resource from the state with a removed block, then plan again");
+finding.hcl = blocks.finish();
+Some(finding)
 }
 
 fn advice(first: &Pair, remedy: &Remedy) -> String {

@@ -1,6 +1,7 @@
 //! Two resources manage one thing and overwrite each other.
 
 use super::objects::collisions::{self, Collision};
+use super::objects::holders::Holders;
 use super::objects::{Claim, Objects, Side};
 use super::rivalry::{self, Harm, Rivalry};
 use super::{examples, grouped};
@@ -14,25 +15,27 @@ pub(super) const RULE: Rule = Rule {
     id: "two-owners",
     severity: Severity::Error,
     role: Role::Standalone,
-    summary: "Two resources manage one thing and overwrite each other",
+    summary: "two resources manage one thing and overwrite each other",
     explanation: "\
-Apply exits 0, the last writer wins, and the next plan undoes it. The loser often shows as unchanged.
+Apply exits 0, the last writer wins, and the next plan undoes it. The loser often shows as
+unchanged.
 
-- One per parent: two policies, notifications or lifecycle configurations on one bucket, two bindings for one role.
-- Inline and standalone: a security group, route table or virtual network lists its rules, routes or subnets, \
-and a separate resource adds another.
-- Authoritative and additive: `google_*_iam_binding` with `google_*_iam_member`; `aws_iam_policy_attachment`, \
-which also detaches its policy from roles of other configurations.
+- One per parent: two policies, notifications or lifecycle configurations on one bucket, two
+  bindings for one role.
+- Inline and standalone: a security group, route table or virtual network lists its rules, routes or
+  subnets, and a separate resource adds another.
+- Authoritative and additive: `google_*_iam_binding` with `google_*_iam_member`;
+  `aws_iam_policy_attachment`, which also detaches its policy from roles of other configurations.
 - One of two resources that stand for one object is deleted, which deletes the object for both.
 
-It is an error when this apply already loses one side's settings, and a warning when the next one will, \
-or when both sides write the same.
+It is an error when this apply already loses one side's settings, and a warning when the next one
+will, or when both sides write the same.
 
-These stay quiet: parents that are different instances of one block, inline egress beside standalone \
-ingress, an authoritative list that includes what the other resource grants, and pairs that are both \
-unchanged. The plan does not show `ignore_changes`, so a first plan of such a pair gives a warning unless the \
-source is at hand. Two states that own one thing cannot be seen. The pairs are in the `ownership` table, and the \
-one-per-parent types in `identity`.
+These stay quiet: parents that are different instances of one block, inline egress beside standalone
+ingress, an authoritative list that includes what the other resource grants, and pairs that are both
+unchanged. The plan does not show `ignore_changes`, so a first plan of such a pair gives a warning
+unless the source is at hand. Two states that own one thing cannot be seen. The pairs are in the
+`ownership` table, and the one-per-parent types in `identity`.
 
 Merge the settings into one resource, or use only the standalone or additive type.",
     check,
@@ -109,15 +112,16 @@ fn deleted_for_both(objects: &Objects) -> Vec<Finding> {
     let deleted = objects.changed().filter(|it| it.action() == Action::Delete);
     let mut claims: Vec<_> = deleted.flat_map(|it| objects.claims(it, Side::Before)).collect();
     claims.retain(|claim| claim.held().is_none() && claim.identity.on_duplicate != OnDuplicate::Allowed);
-    let holders = objects.holders(&claims);
-    let shares = |old: &Claim, other: &Claim| {
-        let stays = matches!(other.resource.action(), Action::NoOp | Action::Update) && other.resource.change.importing.is_none();
-        // A name that cannot exist twice is shared only after an import, and then the ids agree.
-        stays && (!old.is_exclusive() || old.resource.before().get("id").same_as(other.resource.before().get("id")))
-    };
+    let mut holders = Holders::of(objects, &claims);
+    let stays = |it: &Claim| matches!(it.resource.action(), Action::NoOp | Action::Update) && it.resource.change.importing.is_none();
     let shared = claims.iter().filter_map(|old| {
-        let other = holders.get(&old.object())?.iter().find(|other| shares(old, other))?;
-        Some((old.resource.address.block(), (old, &other.resource.address)))
+        let others = holders.claims_mut(old)?;
+        others.retain(stays);
+        others.truncate(1);
+        let other = others.first()?.resource;
+        // A name that cannot exist twice is shared only after an import, and then the ids agree.
+        let is_one = !old.is_exclusive() || old.resource.before().get("id").same_as(other.before().get("id"));
+        is_one.then(|| (old.resource.address.block(), (old, &other.address)))
     });
     let finding = |group: Vec<(&Claim, _)>| {
         let (old, other) = group.first()?;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{NONE, configuration, in_group, named, verdicts};
-use crate::support::{PlanBuilder, Resource, found};
+use crate::support::{PlanBuilder, Resource, audit, found};
 
 fn two(resource_type: &str, a: Value, b: Value) -> Vec<String> {
     let create = |label, values| Resource::create(&format!("{resource_type}.{label}"), values);
@@ -29,6 +29,25 @@ fn azure_names_ignore_case_and_are_unique_in_their_group_or_worldwide() {
         ),
         ["error azurerm_storage_account.a"]
     );
+}
+
+#[test]
+fn an_unchanged_holder_is_found_however_the_plan_spells_it() {
+    let holder = json!({ "inline_policy": [{ "name": null }], "name": "Team/App" });
+    let plan = PlanBuilder::of([
+        Resource::unchanged("aws_iam_role.a", holder),
+        Resource::create("aws_iam_role.b", named("team/app")),
+    ]);
+    for text in [
+        plan.json(),
+        format!("{:#}", plan.0),
+        plan.json().replace("Team/", r"Team\/"),
+    ] {
+        assert_eq!(
+            found(&audit(text), "duplicate-name"),
+            ["error aws_iam_role.b"]
+        );
+    }
 }
 
 #[test]

@@ -45,7 +45,22 @@ fn a_type_without_a_row_is_paired_by_its_settings() {
     );
     let length = || json!({ "length": 16 });
     assert_eq!(
-        renamed("random_password", length(), length()),
+        renamed("random_string", length(), length()),
+        ["info random_string.new"]
+    );
+    let password = Resource::delete(
+        "random_password.old",
+        json!({ "length": 16, "result": "canary-secret-1" }),
+    )
+    .sensitive(json!({ "result": true }));
+    let successor = Resource::create("random_password.new", length())
+        .change("after_unknown", json!({ "result": true }));
+    let plan = PlanBuilder::of([password, successor]).with(
+        "configuration",
+        configuration(json!({}), &[("random_password.new", "random", json!({}))]),
+    );
+    assert_eq!(
+        found(&plan.audit(), "missing-moved"),
         ["warning random_password.new"]
     );
     assert_eq!(
@@ -125,6 +140,24 @@ fn forgetting_is_harmless_where_the_create_adopts() {
         forget_and_create("aws_ecr_repository"),
         ["error aws_ecr_repository.new"]
     );
+}
+
+#[test]
+fn one_service_that_makes_way_for_another_is_no_rename() {
+    let key = || json!({ "tags": { "Name": "service-key" } });
+    let swap = |queue| {
+        verdicts(
+            "missing-moved",
+            [
+                Resource::delete(r#"module.s["mail"].aws_kms_key.k"#, key()),
+                Resource::delete(r#"module.s["mail"].aws_sqs_queue.q"#, named("mail")),
+                Resource::create(r#"module.s["chat"].aws_kms_key.k"#, key()),
+                Resource::create(r#"module.s["chat"].aws_sqs_queue.q"#, named(queue)),
+            ],
+        )
+    };
+    assert_eq!(swap("chat"), NONE);
+    assert_eq!(swap("mail"), [r#"error module.s["chat"].aws_sqs_queue.q"#]);
 }
 
 #[test]

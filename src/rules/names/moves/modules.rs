@@ -63,6 +63,7 @@ impl<'a> Transition<'a> {
 
 /// Pairs what is left in a module that is known to have moved, by its address inside the module.
 pub fn pair<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
+    dismiss_lookalikes(objects, pairing);
     let mut transitions = HashMap::default();
     for transition in pairing.pairs.iter().filter_map(Transition::of) {
         transitions.entry(transition.from).or_insert(transition);
@@ -95,6 +96,43 @@ pub fn pair<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
                 follows: None,
             });
         }
+    }
+}
+
+/// One service makes way for another: their nameless parts are alike, but no name is kept and some change.
+fn dismiss_lookalikes<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
+    let (named, alike): (Vec<_>, Vec<_>) =
+        pairing.pairs.iter().partition(|it| it.identity().is_some());
+    let proven: HashSet<_> = named.into_iter().filter_map(Transition::of).collect();
+    let doubtful = alike
+        .into_iter()
+        .filter_map(Transition::of)
+        .filter(|it| !proven.contains(it));
+    let doubtful: HashMap<_, _> = doubtful.map(|it| (it.from, it)).collect();
+    let mut refuted = HashSet::default();
+    for old in pairing
+        .lone_deletes()
+        .into_iter()
+        .filter(|_| !doubtful.is_empty())
+    {
+        let is_renamed = |it: &&Transition| {
+            pairing.named.contains(it.apply(&old.address).as_str()) && !objects.is_routine(old)
+        };
+        refuted.extend(
+            enclosing(&old.address)
+                .filter_map(|module| doubtful.get(module))
+                .filter(is_renamed)
+                .copied(),
+        );
+    }
+    for pair in pairing
+        .pairs
+        .iter_mut()
+        .filter(|it| matches!(it.proof, Proof::Settings))
+    {
+        pair.severity = pair
+            .severity
+            .filter(|_| Transition::of(pair).is_none_or(|it| !refuted.contains(&it)));
     }
 }
 

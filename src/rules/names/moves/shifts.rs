@@ -87,6 +87,7 @@ pub fn differing_index<'a>(a: &'a Address, b: &Address) -> Option<&'a str> {
 
 /// The shifts of one plan.
 pub fn find<'a>(objects: &Objects<'_, 'a>) -> Vec<Shift<'a>> {
+    let renamed: HashSet<_> = objects.changed_in_name().map(|it| &it.address).collect();
     let members = objects
         .changed()
         .flat_map(memberships)
@@ -105,7 +106,13 @@ pub fn find<'a>(objects: &Objects<'_, 'a>) -> Vec<Shift<'a>> {
         {
             return None;
         }
-        by_name(objects, series, &members).or_else(|| by_settings(objects, series, &members))
+        let renames = members.iter().any(|it| {
+            it.resource.action().has_both_sides() && renamed.contains(&it.resource.address)
+        });
+        renames
+            .then(|| by_name(objects, series, &members))
+            .flatten()
+            .or_else(|| by_settings(objects, series, &members))
     };
     grouped(members).into_iter().filter_map(shift).collect()
 }

@@ -20,13 +20,7 @@ const MOST_ROUNDS: usize = 6;
 /// Each set of known arguments costs a pass over the deletes of its type.
 const MOST_SHAPES_PER_TYPE: usize = 8;
 /// What people call an object by, where the API does not care.
-const LABELS: [&str; 5] = [
-    "name",
-    "tags.Name",
-    "display_name",
-    "description",
-    "comment",
-];
+const LABELS: [&str; 3] = ["name", "tags.Name", "display_name"];
 /// What children refer to their parent by. Where a child has the same id, the parent's pair comes first.
 const HANDLES: [&str; 2] = ["id", "arn"];
 
@@ -218,12 +212,15 @@ fn confirm<'a>(
     if place == Likeness::Different || !agrees(new.after(), old.before()) {
         return None;
     }
-    let is_set = |value: Value| {
-        value
-            .as_str()
-            .is_some_and(|text| !text.is_empty() && text != "Managed by Terraform")
-    };
+    let is_set = |value: Value| value.as_str().is_some_and(|text| !text.is_empty());
     let is_labelled = LABELS.iter().any(|label| is_set(new.after().at(label)));
+    let is_precious = objects
+        .cx
+        .knowledge
+        .stateful
+        .get(&old.resource_type)
+        .is_some()
+        || old.before().has_sensitive();
     let is_sure = place == Likeness::Same && !profile.has_gaps;
     // A new key on an object that shows nothing of its key is how credentials are rotated.
     let is_rotation = old.address.without_key() == new.address.without_key()
@@ -235,6 +232,7 @@ fn confirm<'a>(
         (false, true) if is_rotation => None,
         _ if objects.is_routine(new) => Some(Severity::Info),
         (true, true) => Some(Severity::Error),
+        (false, true) if !is_precious => Some(Severity::Info),
         (true, false) | (false, true) => Some(Severity::Warning),
     };
     Some(Pair {

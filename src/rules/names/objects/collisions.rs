@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::settings::agrees;
+use super::holders::Holders;
+use super::settings::{Settings, agrees};
 use super::{Claim, Objects, Resource, Side, configured, same};
 use crate::knowledge::identity::{Identity, OnDuplicate};
 use crate::plan::{Action, Address};
@@ -22,9 +23,17 @@ pub fn find<'a>(
     concerns: impl Fn(&Identity) -> bool,
 ) -> Vec<Collision<'a>> {
     let mut subjects = Vec::new();
-    let active = objects
-        .changed()
-        .filter(|it| it.action().writes() && it.change.importing.is_none());
+    let is_setting = |it: &Resource| {
+        objects
+            .identities(&it.resource_type)
+            .iter()
+            .any(Identity::is_setting)
+    };
+    let rewritten = objects.changed().filter(is_setting);
+    let renamed = objects.changed_in_name().filter(|it| !is_setting(it));
+    let active = rewritten.chain(renamed).filter(|it| {
+        it.action().writes() && (it.change.importing.is_none() || it.action().creates())
+    });
     for resource in active.chain(objects.imported()) {
         if !objects
             .identities(&resource.resource_type)
@@ -45,7 +54,7 @@ pub fn find<'a>(
                 .filter(|claim| concerns(claim.identity) && !is_listing(claim)),
         );
     }
-    let mut holders = objects.holders(&subjects);
+    let mut holders = Holders::of(objects, &subjects);
     let collide = |subject: &'_ Claim<'a>, claims: Vec<Claim<'a>>| {
         let others = claims
             .iter()
@@ -61,7 +70,7 @@ pub fn find<'a>(
     };
     subjects
         .iter()
-        .filter_map(|subject| collide(subject, holders.remove(&subject.object())?))
+        .filter_map(|subject| collide(subject, std::mem::take(holders.claims_mut(subject)?)))
         .collect()
 }
 
@@ -102,7 +111,7 @@ impl<'a> Collision<'a> {
             })
         };
         let writes_the_same = |other: &Resource<'a>| {
-            let theirs = super::settings::Settings::of(other.after());
+            let theirs = Settings::of(other.after());
             let mut ours = subject.after().entries().into_iter();
             is_settled(other)
                 && ours.all(|(argument, value)| {

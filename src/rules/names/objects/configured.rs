@@ -15,15 +15,11 @@ pub fn is_declared(cx: &Context, address: &Address) -> bool {
     cx.graph().block(address).is_some()
 }
 
-/// Whether the resource's block has an argument, whatever it comes to.
-pub fn is_written(cx: &Context, resource: Resource, argument: &str) -> bool {
-    let block = cx.graph().block(&resource.address);
-    block.is_some_and(|block| block.written(argument) >= Written::Expression)
-}
-
 /// Whether the configuration may give an argument a value other than null.
 pub fn may_set(cx: &Context, resource: Resource, argument: &str) -> bool {
-    is_written(cx, resource, argument) && cx.graph().is_set(resource, argument) != Answer::No
+    let block = cx.graph().block(&resource.address);
+    block.is_none_or(|block| block.written(argument) >= Written::Expression)
+        && cx.graph().is_set(resource, argument) != Answer::No
 }
 
 /// Whether `taker` is created only after `holder` has let go of its name.

@@ -2,19 +2,23 @@
 
 pub mod collisions;
 pub mod configured;
+pub mod holders;
 mod place;
 pub mod settings;
 pub mod terms;
 
-use foldhash::{HashMap, HashSet};
+use std::cell::RefCell;
+
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use place::Places;
 pub use place::{Likeness, likeness};
 use terms::{Key, Term};
 
+use crate::diff::ResourceDiff;
 use crate::knowledge::identity::{Comparison, Held, Identity, OnDuplicate, Part, Scope};
-use crate::plan::{ResourceChange, Value};
+use crate::plan::{Action, ResourceChange, Value};
 use crate::rules::Context;
 
 /// A resource of the plan.
@@ -109,6 +113,8 @@ impl<'a> Claim<'a> {
 pub struct Objects<'c, 'a> {
     pub cx: &'c Context<'a>,
     pub places: Places<'c, 'a>,
+    /// What each unknown argument refers to, by address and argument.
+    parents: RefCell<HashMap<(&'a str, &'a str), Option<Resource<'a>>>>,
 }
 
 impl<'c, 'a> Objects<'c, 'a> {
@@ -116,6 +122,7 @@ impl<'c, 'a> Objects<'c, 'a> {
         Self {
             cx,
             places: Places::new(cx),
+            parents: RefCell::default(),
         }
     }
 
@@ -126,6 +133,27 @@ impl<'c, 'a> Objects<'c, 'a> {
             .changed()
             .iter()
             .copied()
+            .filter(|it| it.deposed.is_none())
+    }
+
+    /// Like [`Self::changed`], without the updates that leave the object's name and place alone.
+    pub fn changed_in_name(&self) -> impl Iterator<Item = Resource<'a>> {
+        let may_rename = |diff: &&ResourceDiff| {
+            let parts = self
+                .identities(&diff.resource.resource_type)
+                .iter()
+                .flat_map(Identity::parts);
+            let mut naming = parts
+                .flat_map(Part::paths)
+                .filter_map(|path| path.split('.').next());
+            diff.resource.action() != Action::Update
+                || naming.any(|name| diff.attributes.iter().any(|it| it.path.attribute() == name))
+        };
+        self.cx
+            .diffs
+            .iter()
+            .filter(may_rename)
+            .map(|diff| diff.resource)
             .filter(|it| it.deposed.is_none())
     }
 
@@ -162,49 +190,6 @@ impl<'c, 'a> Objects<'c, 'a> {
         identities
             .flat_map(|identity| self.claims_as(resource, side, identity, |_| true))
             .collect()
-    }
-
-    /// For each object in `sought`, the claims on it after the apply, in the plan's order.
-    pub fn holders<'s>(
-        &self,
-        sought: &'s [Claim<'a>],
-    ) -> HashMap<(&'s Name<'a>, &'s Key<'a>), Vec<Claim<'a>>> {
-        let placed = sought
-            .iter()
-            .filter(|claim| !claim.place.contains(&Term::Untold));
-        let mut holders: HashMap<_, Vec<_>> =
-            placed.map(|claim| (claim.object(), Vec::new())).collect();
-        let objects: HashMap<_, _> = holders
-            .keys()
-            .map(|&(name, place)| ((name.clone(), place.clone()), (name, place)))
-            .collect();
-        let mut first_terms = HashMap::<_, HashSet<_>>::default();
-        for claim in sought {
-            first_terms
-                .entry(claim.name.kind)
-                .or_default()
-                .extend(claim.name.key.first());
-        }
-        for &resource_type in self.cx.index.types().iter().filter(|_| !sought.is_empty()) {
-            for identity in self.identities(resource_type) {
-                let Some(first_terms) =
-                    first_terms.get(identity.kind.as_deref().unwrap_or(resource_type))
-                else {
-                    continue;
-                };
-                let is_sought = |term: &Term<'a>| first_terms.contains(term);
-                for claim in self
-                    .survivors(resource_type)
-                    .flat_map(|it| self.claims_as(it, Side::After, identity, is_sought))
-                {
-                    let object = objects.get(&(claim.name.clone(), claim.place.clone()));
-                    if let Some(claims) = object.and_then(|object| holders.get_mut(object)) {
-                        claims.push(claim);
-                    }
-                }
-            }
-        }
-        holders
     }
 
     /// Reads no further than the first part unless `wanted` accepts one of its terms.
@@ -265,7 +250,12 @@ impl<'c, 'a> Objects<'c, 'a> {
             (false, _) => reading.terms,
             (true, None) => vec![Term::UNSET],
             (true, Some(argument)) => {
-                let parent = configured::parent(self.cx, resource, argument);
+                let find = || configured::parent(self.cx, resource, argument);
+                let parent = *self
+                    .parents
+                    .borrow_mut()
+                    .entry((resource.address.as_str(), argument))
+                    .or_insert_with(find);
                 parent
                     .map(|parent| self.term_for(parent, argument, compare))
                     .into_iter()
@@ -345,4 +335,13 @@ fn in_link<'a>(values: Value<'a>, identity: &Identity, argument: &str) -> Option
 /// Whether two entries of the plan are one.
 pub fn same(a: Resource, b: Resource) -> bool {
     std::ptr::eq(a, b)
+}
+
+/// The planned values, or the last ones of a resource that goes.
+pub fn latest<'a>(resource: Resource<'a>) -> Value<'a> {
+    if resource.action().survives() {
+        resource.after()
+    } else {
+        resource.before()
+    }
 }

@@ -25,6 +25,13 @@ pub enum Term<'a> {
 
 impl Term<'_> {
     pub const UNSET: Self = Self::Text(Cow::Borrowed(""));
+
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
 }
 
 /// The terms of several parts, in their order.
@@ -82,7 +89,12 @@ pub fn scalar_text(json: Json<'_>) -> Option<Cow<'_, str>> {
     }
 }
 
-fn normalized<'a>(text: Cow<'a, str>, attribute: &Attribute, compare: Comparison) -> Cow<'a, str> {
+/// The spelling by which `text` is compared.
+pub fn normalized<'a>(
+    text: Cow<'a, str>,
+    attribute: &Attribute,
+    compare: Comparison,
+) -> Cow<'a, str> {
     let mut kept = &*text;
     if attribute.last_segment {
         kept = kept.rsplit('/').next().unwrap_or(kept);

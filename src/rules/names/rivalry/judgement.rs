@@ -11,7 +11,7 @@ use crate::plan::{Action, Value};
 use crate::rules::Context;
 use crate::rules::names::objects::settings::{agrees, is_unset};
 use crate::rules::names::objects::terms::{self, Key, Term};
-use crate::rules::names::objects::{Objects, Resource};
+use crate::rules::names::objects::{Objects, Resource, latest};
 
 /// When a rival's settings are lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,7 +42,7 @@ pub struct Listed<'a> {
 
 impl<'a> Listed<'a> {
     /// The entries of an owner's argument.
-    fn by_owner(ownership: &'a Ownership, values: Value<'a>) -> Self {
+    pub fn by_owner(ownership: &'a Ownership, values: Value<'a>) -> Self {
         let mut listed = Self::default();
         for argument in values.select(&ownership.attribute) {
             let entries = if argument.kind() == Some(Kind::Array) {
@@ -58,9 +58,9 @@ impl<'a> Listed<'a> {
     }
 
     /// The entries that a rival manages.
-    fn by_rival(ownership: &'a Ownership, rival: Resource<'a>) -> Self {
+    pub fn by_rival(ownership: &'a Ownership, rival: Resource<'a>) -> Self {
         let mut listed = Self::default();
-        listed.add(rival.after(), ownership.entry.values());
+        listed.add(latest(rival), ownership.entry.values());
         listed
     }
 
@@ -227,17 +227,20 @@ fn exists(resource: Resource) -> bool {
 }
 
 /// Modules pass these arguments through variables that may be null, and null is as good as not set.
-fn declares_inline<'a>(cx: &Context<'a>, ownership: &Ownership, owner: Resource<'a>) -> bool {
+pub fn declares_inline<'a>(cx: &Context<'a>, ownership: &Ownership, owner: Resource<'a>) -> bool {
     let attribute = ownership.attribute.as_str();
     let block = cx.graph().block(&owner.address);
-    let is_set = || cx.graph().is_set(owner, attribute) == Answer::Yes;
+    let is_set = || {
+        block.is_some_and(|block| block.written(attribute) != Written::No)
+            && cx.graph().is_set(owner, attribute) == Answer::Yes
+    };
     let declares = if owner.action().creates() {
         // A new resource has nothing to mirror, so a value that shows is the configuration's.
         let value = owner.after().at(attribute);
         let shows = !value.is_unknown() && !is_unset(value);
         shows || ((value.is_unknown() || value.is_empty()) && is_set())
     } else {
-        block.is_some_and(|block| block.written(attribute) != Written::No) && is_set()
+        is_set()
     };
     declares
         && match block.map_or(Answer::CannotTell, |block| block.ignores_changes(attribute)) {

@@ -1,19 +1,22 @@
 //! Finds the pairs of the `ownership` table that meet on one parent.
 
+mod absorbed;
 mod judgement;
 mod strangers;
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
+pub use absorbed::{Absorbed, absorbed};
 pub use judgement::Harm;
 use judgement::Owner;
 pub use strangers::strangers;
 
 use super::objects::terms::{self, Key, Term};
-use super::objects::{Objects, Resource, configured, same};
+use super::objects::{Objects, Resource, configured, latest, same};
+use crate::graph::{Block, Written};
 use crate::knowledge::identity::{Comparison, Conditions, Identity, Part};
-use crate::knowledge::ownership::Ownership;
+use crate::knowledge::ownership::{Ownership, Style};
 use crate::plan::Action;
 
 /// One finding on a parent is enough, and judging every owner of one parent would be quadratic.
@@ -30,73 +33,74 @@ pub struct Rivalry<'a> {
 
 /// The rivalries in which this plan writes one side.
 pub fn find<'a>(objects: &Objects<'_, 'a>) -> Vec<Rivalry<'a>> {
-    let table = &objects.cx.knowledge.ownership;
     let written: HashSet<&str> = objects
         .changed()
         .filter(|it| it.action().writes())
         .map(|it| &*it.resource_type)
         .collect();
-    let patterns = table
-        .keys()
-        .filter_map(|key| Some((key, key.split_once('*')?)))
-        .collect_vec();
-    let mut found = Vec::new();
-    for &owner_type in objects.cx.index.types() {
-        let by_pattern = patterns.iter().filter_map(|&(key, (start, end))| {
-            Some((
-                table.get(key)?,
-                owner_type.strip_prefix(start)?.strip_suffix(end)?,
-            ))
-        });
-        let Some((row, star)) = table
-            .get(owner_type)
-            .map(|row| (row, ""))
-            .into_iter()
-            .chain(by_pattern)
-            .next()
-        else {
-            continue;
-        };
-        for ownership in &row.0 {
-            for rival_type in ownership
-                .rivals
-                .iter()
-                .map(|rival| rival.replace('*', star))
-            {
-                let rival_writes = written.contains(rival_type.as_str());
-                if (rival_writes || written.contains(owner_type))
-                    && !objects.cx.index.of_type(&rival_type).is_empty()
-                {
-                    let identity = objects.identities(owner_type).first();
-                    found.extend(
-                        Contest {
-                            objects,
-                            ownership,
-                            identity,
-                        }
-                        .judge(owner_type, &rival_type, rival_writes),
-                    );
-                }
-            }
-        }
-    }
-    found
+    let is_active =
+        |it: &Contest| written.contains(it.owner_type) || written.contains(it.rival_type);
+    let active = contests(objects).into_iter().filter(is_active);
+    active
+        .flat_map(|it| it.judge(written.contains(it.rival_type)))
+        .collect()
 }
 
-/// One entry of the table, on one plan.
+/// One entry of the table with one of its rival types, on one plan.
 struct Contest<'o, 'c, 'a> {
     objects: &'o Objects<'c, 'a>,
     ownership: &'a Ownership,
+    owner_type: &'a str,
+    rival_type: &'a str,
     /// The owner's, which says where a parent that goes by name is.
     identity: Option<&'a Identity>,
 }
 
+/// Those of which the plan has both types.
+fn contests<'o, 'c, 'a>(objects: &'o Objects<'c, 'a>) -> Vec<Contest<'o, 'c, 'a>> {
+    let (table, types) = (&objects.cx.knowledge.ownership, objects.cx.index.types());
+    let patterns = table
+        .keys()
+        .filter_map(|key| Some((key, key.split_once('*')?)))
+        .collect_vec();
+    let mut contests = Vec::new();
+    for &owner_type in types {
+        let by_pattern = |&(key, (start, end))| {
+            Some((
+                table.get(key)?,
+                owner_type
+                    .strip_prefix::<&str>(start)?
+                    .strip_suffix::<&str>(end)?,
+            ))
+        };
+        let own = table.get(owner_type).map(|row| (row, ""));
+        let Some((row, star)) = own.or_else(|| patterns.iter().find_map(by_pattern)) else {
+            continue;
+        };
+        let identity = objects.identities(owner_type).first();
+        for ownership in &row.0 {
+            let present = ownership.rivals.iter().filter_map(|rival| {
+                types.get(types.binary_search(&&*rival.replace('*', star)).ok()?)
+            });
+            contests.extend(present.map(|&rival_type| Contest {
+                objects,
+                ownership,
+                owner_type,
+                rival_type,
+                identity,
+            }));
+        }
+    }
+    contests
+}
+
 impl<'a> Contest<'_, '_, 'a> {
-    fn judge(&self, owner_type: &str, rival_type: &str, rival_writes: bool) -> Vec<Rivalry<'a>> {
+    fn judge(&self, rival_writes: bool) -> Vec<Rivalry<'a>> {
+        let unchanged_matter = rival_writes && self.may_be_declared();
         let candidates = self
             .objects
-            .survivors(owner_type)
-            .filter(|it| rival_writes || it.action().writes());
+            .survivors(self.owner_type)
+            .filter(|it| unchanged_matter || it.action().writes());
         let mut owners = candidates
             .filter_map(|it| Owner::new(self.objects, self.ownership, it))
             .collect_vec();
@@ -109,22 +113,12 @@ impl<'a> Contest<'_, '_, 'a> {
                 owner.resource.action() == Action::NoOp,
             )
         });
-        let mut rivals = HashMap::<_, Vec<_>>::default();
-        let no_conditions = Conditions::new();
-        for rival in self.objects.survivors(rival_type) {
-            if terms::satisfies(rival.after(), &self.ownership.when, &no_conditions) {
-                self.rival_keys(rival, owner_type)
-                    .into_iter()
-                    .for_each(|key| rivals.entry(key).or_default().push(rival));
-            }
-        }
+        let rivals = self.by_parent(self.objects.survivors(self.rival_type));
         let mut judged = HashMap::<_, usize>::default();
         let mut found = Vec::new();
         for owner in owners {
-            for key in self.owner_keys(owner.resource) {
-                let Some((key, met)) = rivals.get_key_value(&key) else {
-                    continue;
-                };
+            let keys = self.owner_keys(owner.resource);
+            for (key, met) in keys.iter().filter_map(|key| rivals.get_key_value(key)) {
                 let times = judged.entry(key).or_default();
                 if *times < MOST_OWNERS_JUDGED {
                     let verdict = owner.against(
@@ -147,6 +141,31 @@ impl<'a> Contest<'_, '_, 'a> {
             }
         }
         found
+    }
+
+    /// Whether any block of the owner's type may claim the argument.
+    fn may_be_declared(&self) -> bool {
+        let is_written = |block: Block| {
+            block.resource_type() == self.owner_type
+                && block.written(&self.ownership.attribute) != Written::No
+        };
+        self.ownership.style == Style::Authoritative
+            || self.objects.cx.graph().blocks().any(is_written)
+    }
+
+    fn by_parent(
+        &self,
+        rivals: impl Iterator<Item = Resource<'a>>,
+    ) -> HashMap<Key<'a>, Vec<Resource<'a>>> {
+        let mut by_parent = HashMap::<_, Vec<_>>::default();
+        for rival in rivals
+            .filter(|it| terms::satisfies(latest(it), &self.ownership.when, &Conditions::new()))
+        {
+            self.rival_keys(rival)
+                .into_iter()
+                .for_each(|key| by_parent.entry(key).or_default().push(rival));
+        }
+        by_parent
     }
 
     /// The parts that tie the two: the owner's, and the rival's.
@@ -174,7 +193,7 @@ impl<'a> Contest<'_, '_, 'a> {
         keys
     }
 
-    fn rival_keys(&self, rival: Resource<'a>, owner_type: &str) -> Vec<Key<'a>> {
+    fn rival_keys(&self, rival: Resource<'a>) -> Vec<Key<'a>> {
         let theirs = self.ties().into_iter().map(|(_, theirs)| theirs);
         let mut unknown = theirs
             .clone()
@@ -182,7 +201,7 @@ impl<'a> Contest<'_, '_, 'a> {
             .filter(|path| rival.after().at(path).is_unknown());
         let referent = unknown.find_map(|path| {
             configured::referent(self.objects.cx, rival, path)
-                .filter(|it| it.resource_type == owner_type)
+                .filter(|it| it.resource_type == self.owner_type)
         });
         match referent {
             Some(owner) => vec![vec![Term::IdOf(owner.address.as_str()), Term::Untold]],
@@ -191,7 +210,7 @@ impl<'a> Contest<'_, '_, 'a> {
     }
 
     fn keys(&self, resource: Resource<'a>, parts: impl Iterator<Item = &'a Part>) -> Vec<Key<'a>> {
-        let values = resource.after();
+        let values = latest(resource);
         let compare = self
             .identity
             .map_or(Comparison::Exact, |identity| identity.compare);
