@@ -19,7 +19,11 @@ fn sizes(rule: &str, resources: impl IntoIterator<Item = Resource>) -> Vec<usize
         .collect()
 }
 
-fn renames(count: usize, resource_type: &str, values: fn(usize) -> Value) -> impl Iterator<Item = Resource> {
+fn renames(
+    count: usize,
+    resource_type: &str,
+    values: fn(usize) -> Value,
+) -> impl Iterator<Item = Resource> {
     (0..count).flat_map(move |at| {
         [
             Resource::delete(&format!("{resource_type}.old[{at}]"), values(at)),
@@ -40,7 +44,9 @@ fn many_renames_are_paired_by_name_by_place_and_by_settings() {
     assert_eq!(
         sizes(
             "missing-moved",
-            renames(SOME, "google_compute_network",
+            renames(
+                SOME,
+                "google_compute_network",
                 |at| json!({ "name": "main", "project": format!("p{at}") })
             )
         ),
@@ -49,7 +55,9 @@ fn many_renames_are_paired_by_name_by_place_and_by_settings() {
     assert_eq!(
         sizes(
             "missing-moved",
-            renames(SOME, "aws_instance",
+            renames(
+                SOME,
+                "aws_instance",
                 |at| json!({ "tags": { "Name": format!("i{at}") } })
             )
         ),
