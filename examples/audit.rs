@@ -7,14 +7,8 @@ use std::process::ExitCode;
 use planguard::{Options, Stack, audit};
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let file = std::env::args()
-        .nth(1)
-        .ok_or("name a file written by `terraform show -json`")?;
-    let report = audit(
-        &std::fs::read(&file)?,
-        &Stack::named(file),
-        &Options::default(),
-    );
+    let file = std::env::args().nth(1).ok_or("name a file written by `terraform show -json`")?;
+    let report = audit(&std::fs::read(&file)?, &Stack::named(file), &Options::default());
 
     let mut out = stdout().lock();
     for finding in report.findings.iter().filter(|finding| finding.blocking) {

@@ -29,14 +29,8 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let today = jiff::tz::Offset::UTC
-            .to_datetime(jiff::Timestamp::now())
-            .date();
-        Self {
-            config: Config::default(),
-            diff: false,
-            today,
-        }
+        let today = jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
+        Self { config: Config::default(), diff: false, today }
     }
 }
 
@@ -54,11 +48,7 @@ pub struct Stack {
 impl Stack {
     /// A stack that is judged by its plan alone.
     pub fn named(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            file: None,
-            source: SourceOptions::default(),
-        }
+        Self { name: name.into(), file: None, source: SourceOptions::default() }
     }
 }
 
@@ -79,22 +69,11 @@ pub fn audit_input(bytes: &[u8], stack: &Stack, options: &Options) -> Audited {
 fn audit_plans(plans: Vec<Result<Plan, InputError>>, stack: &Stack, options: &Options) -> Audited {
     let several = plans.len() > 1;
     let audit_one = |(at, plan): (usize, Result<Plan, InputError>)| {
-        let name = if several {
-            format!("{}#{}", stack.name, at + 1)
-        } else {
-            stack.name.clone()
-        };
-        let audited = plan
-            .map_err(Into::into)
-            .and_then(|plan| audit_plan(&plan, &name, stack, options));
+        let name = if several { format!("{}#{}", stack.name, at + 1) } else { stack.name.clone() };
+        let audited = plan.map_err(Into::into).and_then(|plan| audit_plan(&plan, &name, stack, options));
         audited.unwrap_or_else(|error| Audited::error(Some(&name), error))
     };
-    plans
-        .into_par_iter()
-        .enumerate()
-        .map(audit_one)
-        .reduce_with(Audited::and)
-        .unwrap_or_default()
+    plans.into_par_iter().enumerate().map(audit_one).reduce_with(Audited::and).unwrap_or_default()
 }
 
 fn audit_plan(
@@ -106,22 +85,13 @@ fn audit_plan(
     let source = Source::open(plan, &stack.source)?;
     let index = Index::new(plan);
     let facts = Facts::new(plan, &index, &source, &options.config.knowledge);
-    let (redactor, diffs) = rayon::join(
-        || Redactor::new(plan, &index),
-        || diff::diff_changed(&facts),
-    );
+    let (redactor, diffs) = rayon::join(|| Redactor::new(plan, &index), || diff::diff_changed(&facts));
     let redactor = redactor?;
     let cx = Context::new(&facts, &diffs, &redactor);
 
     let name = redact::plain(name);
-    let lister = ChangeLister {
-        cx: &cx,
-        plan_name: &name,
-        with_creates: options.diff,
-    };
-    let rules: Vec<_> = rules::all()
-        .filter(|rule| options.config.runs(rule))
-        .collect();
+    let lister = ChangeLister { cx: &cx, plan_name: &name, with_creates: options.diff };
+    let rules: Vec<_> = rules::all().filter(|rule| options.config.runs(rule)).collect();
     let (findings, changes) = rayon::join(
         || {
             rules
@@ -134,24 +104,12 @@ fn audit_plan(
     );
     let summary = PlanSummary {
         name: name.clone(),
-        terraform_version: plan
-            .terraform_version
-            .as_deref()
-            .map(|version| redactor.text(version)),
+        terraform_version: plan.terraform_version.as_deref().map(|version| redactor.text(version)),
         source_used: source.is_used(),
-        file: stack
-            .file
-            .as_deref()
-            .map(|file| redact::plain(&repository::name(file))),
+        file: stack.file.as_deref().map(|file| redact::plain(&repository::name(file))),
         counts: Default::default(),
     };
-    Ok(Audited {
-        plans: vec![summary],
-        findings,
-        changes,
-        outputs: lister.outputs(),
-        ..Audited::default()
-    })
+    Ok(Audited { plans: vec![summary], findings, changes, outputs: lister.outputs(), ..Audited::default() })
 }
 
 /// A bug must not pass a plan, nor take the other plans' results with it.
@@ -168,8 +126,7 @@ mod tests {
     #[test]
     fn a_panic_is_an_error_that_quotes_nothing() {
         let options = Options::default();
-        let report =
-            without_panic("app", || panic!("hunter2")).into_report(&options.config, options.today);
+        let report = without_panic("app", || panic!("hunter2")).into_report(&options.config, options.today);
         assert_eq!(report.verdict, Verdict::Error);
         assert!(!format!("{report:?}").contains("hunter2"));
     }

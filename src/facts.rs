@@ -22,24 +22,12 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     /// Gathers the parts; builds nothing yet.
-    pub fn new(
-        plan: &'a Plan<'a>,
-        index: &'a Index<'a>,
-        source: &'a Source<'a>,
-        knowledge: &'a Knowledge,
-    ) -> Self {
-        Self {
-            plan,
-            index,
-            knowledge,
-            source,
-            graph: OnceLock::new(),
-        }
+    pub fn new(plan: &'a Plan<'a>, index: &'a Index<'a>, source: &'a Source<'a>, knowledge: &'a Knowledge) -> Self {
+        Self { plan, index, knowledge, source, graph: OnceLock::new() }
     }
 
     /// The graph, built on first use.
     pub fn graph(&self) -> &Graph<'a> {
-        self.graph
-            .get_or_init(|| Graph::new(self.plan, self.source))
+        self.graph.get_or_init(|| Graph::new(self.plan, self.source))
     }
 }

@@ -17,21 +17,9 @@ pub fn relative(path: &Path) -> Option<String> {
 
 /// A path with `/` between its parts on every system; `.` if it is empty.
 pub fn with_slashes(path: &Path) -> String {
-    let parts = path
-        .components()
-        .filter(|part| *part != std::path::Component::CurDir);
-    let text = parts
-        .map(|part| {
-            part.as_os_str()
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "")
-        })
-        .join("/");
-    if text.is_empty() {
-        ".".to_owned()
-    } else {
-        text
-    }
+    let parts = path.components().filter(|part| *part != std::path::Component::CurDir);
+    let text = parts.map(|part| part.as_os_str().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "")).join("/");
+    if text.is_empty() { ".".to_owned() } else { text }
 }
 
 /// `path` from its repository's root, or as given if it is in none.

@@ -7,7 +7,9 @@ use serde_json::Value;
 fn rebuild(json: Json) -> Option<Value> {
     Some(match json.kind() {
         Kind::Array => Value::Array(json.items().map(rebuild).collect::<Option<_>>()?),
-        Kind::Object => Value::Object(json.entries().map(|(key, value)| Some((key.into_owned(), rebuild(value)?))).collect::<Option<_>>()?),
+        Kind::Object => Value::Object(
+            json.entries().map(|(key, value)| Some((key.into_owned(), rebuild(value)?))).collect::<Option<_>>()?,
+        ),
         Kind::String => json.as_str().unwrap().into(),
         _ => serde_json::from_str(json.raw()).ok()?,
     })

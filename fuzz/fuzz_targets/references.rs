@@ -13,10 +13,16 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         json!({"address": format!("{kind}.a"), "mode": "managed", "type": kind, "name": "a",
             "expressions": {argument: refers}, "count_expression": refers, "depends_on": lines.get(1..)})
     };
-    let blocks = json!([block("aws_instance", "subnet_id"), block("aws_subnet", "vpc_id"), block("aws_s3_bucket_policy", "bucket")]);
+    let blocks = json!([
+        block("aws_instance", "subnet_id"),
+        block("aws_subnet", "vpc_id"),
+        block("aws_s3_bucket_policy", "bucket")
+    ]);
     let inner = json!({"resources": blocks, "variables": {"v": {}}, "outputs": {"o": {"expression": refers}}});
     let root = json!({"resources": blocks, "module_calls": {"m": {"source": "./m", "expressions": {"v": refers}, "module": inner}}});
-    let create = |address: String| entry(&address, "create", Value::Null, json!({"user_data": "x", "cidr_block": "10.0.0.0/24"}));
+    let create = |address: String| {
+        entry(&address, "create", Value::Null, json!({"user_data": "x", "cidr_block": "10.0.0.0/24"}))
+    };
     let changes = vec![
         create(format!("aws_instance.a{key}")),
         create(format!("module.m{key}.aws_subnet.a[0]")),

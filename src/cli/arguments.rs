@@ -71,13 +71,7 @@ pub(super) struct AuditArguments {
     pub no_source: bool,
 
     /// The format of standard output
-    #[arg(
-        short,
-        long,
-        value_enum,
-        default_value = "text",
-        help_heading = "Output"
-    )]
+    #[arg(short, long, value_enum, default_value = "text", help_heading = "Output")]
     pub format: Format,
 
     /// Also write a report to a file; repeatable
@@ -127,17 +121,9 @@ impl Output {
             .filter(|(_, file)| !file.is_empty())
             .ok_or("expected FORMAT=FILE, such as json=report.json")?;
         let unknown = |_| {
-            let names = Format::value_variants()
-                .iter()
-                .filter_map(Format::to_possible_value);
-            format!(
-                "the formats are {}",
-                itertools::join(names.map(|name| name.get_name().to_owned()), ", ")
-            )
+            let names = Format::value_variants().iter().filter_map(Format::to_possible_value);
+            format!("the formats are {}", itertools::join(names.map(|name| name.get_name().to_owned()), ", "))
         };
-        Ok(Self {
-            format: Format::from_str(format, false).map_err(unknown)?,
-            file: file.into(),
-        })
+        Ok(Self { format: Format::from_str(format, false).map_err(unknown)?, file: file.into() })
     }
 }

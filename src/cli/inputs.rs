@@ -29,10 +29,7 @@ pub(super) enum Input {
 
 /// In the order of the arguments, and by path within a folder.
 pub(super) fn list(arguments: &AuditArguments, working_dir: &Path) -> Vec<Input> {
-    let lister = Lister {
-        arguments,
-        working_dir,
-    };
+    let lister = Lister { arguments, working_dir };
     let paths: Vec<_> = arguments.inputs.iter().unique().collect();
     if paths.is_empty() {
         return vec![lister.pipe()];
@@ -55,23 +52,10 @@ struct Lister<'l> {
 
 impl Lister<'_> {
     fn pipe(&self) -> Input {
-        let folder_name = || {
-            self.working_dir
-                .file_name()
-                .map(|name| name.to_string_lossy().into_owned())
-        };
-        let name = self
-            .arguments
-            .name
-            .clone()
-            .or_else(|| repository::relative(self.working_dir))
-            .or_else(folder_name);
+        let folder_name = || self.working_dir.file_name().map(|name| name.to_string_lossy().into_owned());
+        let name = self.arguments.name.clone().or_else(|| repository::relative(self.working_dir)).or_else(folder_name);
         let source = self.source(vec![self.working_dir.to_owned()], None);
-        Input::Plan(Stack {
-            name: name.unwrap_or_else(|| ".".to_owned()),
-            file: None,
-            source,
-        })
+        Input::Plan(Stack { name: name.unwrap_or_else(|| ".".to_owned()), file: None, source })
     }
 
     fn file(&self, path: &Path, alone: bool) -> Input {
@@ -79,47 +63,23 @@ impl Lister<'_> {
             Some(name) if alone => name.clone(),
             _ => self.prefixed(repository::name(path)),
         };
-        let source = self.source(
-            vec![self.folder_of(path), self.working_dir.to_owned()],
-            None,
-        );
-        Input::Plan(Stack {
-            name,
-            file: Some(path.to_owned()),
-            source,
-        })
+        let source = self.source(vec![self.folder_of(path), self.working_dir.to_owned()], None);
+        Input::Plan(Stack { name, file: Some(path.to_owned()), source })
     }
 
     fn folder(&self, folder: &Path, alone: bool) -> Vec<Input> {
-        let unreadable = |problem: String| Input::Unreadable {
-            name: repository::name(folder),
-            problem,
-        };
-        let walk = WalkDir::new(folder)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter();
-        let inputs = walk
-            .filter_entry(is_worth_a_look)
-            .filter_map(|entry| match entry {
-                Ok(entry) if entry.file_type().is_dir() => None,
-                Ok(entry) if is_unrelated(entry.path()) => Some(Input::Skipped(entry.into_path())),
-                Ok(entry) => Some(Input::Plan(self.unit(folder, entry.path(), alone))),
-                // A link to nothing, or back up the tree, hides no plan unless its name says so.
-                Err(error)
-                    if error
-                        .path()
-                        .is_some_and(|path| path.is_symlink() && !is_json(path)) =>
-                {
-                    None
-                }
-                Err(error) => Some(unreadable(format!("cannot read it: {error}"))),
-            });
+        let unreadable = |problem: String| Input::Unreadable { name: repository::name(folder), problem };
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let inputs = walk.filter_entry(is_worth_a_look).filter_map(|entry| match entry {
+            Ok(entry) if entry.file_type().is_dir() => None,
+            Ok(entry) if is_unrelated(entry.path()) => Some(Input::Skipped(entry.into_path())),
+            Ok(entry) => Some(Input::Plan(self.unit(folder, entry.path(), alone))),
+            // A link to nothing, or back up the tree, hides no plan unless its name says so.
+            Err(error) if error.path().is_some_and(|path| path.is_symlink() && !is_json(path)) => None,
+            Err(error) => Some(unreadable(format!("cannot read it: {error}"))),
+        });
         let inputs: Vec<_> = inputs.collect();
-        if inputs
-            .iter()
-            .all(|input| matches!(input, Input::Skipped(_)))
-        {
+        if inputs.iter().all(|input| matches!(input, Input::Skipped(_))) {
             return vec![unreadable(NO_PLAN.to_owned())];
         }
         inputs
@@ -136,24 +96,13 @@ impl Lister<'_> {
             false => repository::with_slashes(&Path::new(&repository::name(folder)).join(&unit)),
         };
         let beside_folder = self.working_dir.join(folder).join("..").join(&unit);
-        let candidates = vec![
-            self.folder_of(path),
-            self.working_dir.join(&unit),
-            beside_folder,
-            self.working_dir.to_owned(),
-        ];
-        Stack {
-            name: self.prefixed(name),
-            file: Some(path.to_owned()),
-            source: self.source(candidates, Some(&unit)),
-        }
+        let candidates =
+            vec![self.folder_of(path), self.working_dir.join(&unit), beside_folder, self.working_dir.to_owned()];
+        Stack { name: self.prefixed(name), file: Some(path.to_owned()), source: self.source(candidates, Some(&unit)) }
     }
 
     fn prefixed(&self, name: String) -> String {
-        self.arguments
-            .name
-            .as_ref()
-            .map_or(name.clone(), |prefix| format!("{prefix}/{name}"))
+        self.arguments.name.as_ref().map_or(name.clone(), |prefix| format!("{prefix}/{name}"))
     }
 
     fn folder_of(&self, file: &Path) -> PathBuf {
@@ -163,21 +112,11 @@ impl Lister<'_> {
     fn source(&self, likely: Vec<PathBuf>, unit: Option<&Path>) -> SourceOptions {
         let candidates = match &self.arguments.source {
             _ if self.arguments.no_source => Vec::new(),
-            Some(given) => unit
-                .map(|unit| given.join(unit))
-                .into_iter()
-                .chain([given.clone()])
-                .collect(),
+            Some(given) => unit.map(|unit| given.join(unit)).into_iter().chain([given.clone()]).collect(),
             None => likely.into_iter().unique().collect(),
         };
-        let data_dir = std::env::var_os("TF_DATA_DIR")
-            .filter(|dir| !dir.is_empty())
-            .map(PathBuf::from);
-        SourceOptions {
-            candidates,
-            required: self.arguments.source.is_some(),
-            data_dir,
-        }
+        let data_dir = std::env::var_os("TF_DATA_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        SourceOptions { candidates, required: self.arguments.source.is_some(), data_dir }
     }
 }
 
@@ -188,9 +127,7 @@ fn is_worth_a_look(entry: &DirEntry) -> bool {
         true => entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules"),
         false => {
             is_json(entry.path())
-                && ![".tf.json", ".tofu.json", ".tfvars.json"]
-                    .iter()
-                    .any(|ending| name.ends_with(ending))
+                && ![".tf.json", ".tofu.json", ".tfvars.json"].iter().any(|ending| name.ends_with(ending))
         }
     }
 }
@@ -210,9 +147,7 @@ fn is_unrelated(path: &Path) -> bool {
     let Ok(text) = input::decode(&bytes) else {
         return false;
     };
-    let called_plan = path
-        .file_name()
-        .is_some_and(|name| name.to_string_lossy().contains("plan"));
+    let called_plan = path.file_name().is_some_and(|name| name.to_string_lossy().contains("plan"));
     match input::plans(&text)[..] {
         [Err(InputError::NotAPlan(NotAPlan::Report))] => true,
         [Err(InputError::NotAPlan(NotAPlan::OtherJson))] => !called_plan,
@@ -221,8 +156,7 @@ fn is_unrelated(path: &Path) -> bool {
 }
 
 fn is_json(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
 /// Two plans of one name would share their fingerprints.
@@ -230,10 +164,7 @@ fn make_names_unique(inputs: &mut [Input]) {
     let mut uses = foldhash::HashMap::<_, usize>::default();
     for input in inputs {
         if let Input::Plan(stack) = input {
-            let nth = *uses
-                .entry(stack.name.clone())
-                .and_modify(|n| *n += 1)
-                .or_insert(1);
+            let nth = *uses.entry(stack.name.clone()).and_modify(|n| *n += 1).or_insert(1);
             if nth > 1 {
                 stack.name = format!("{} ({nth})", stack.name);
             }

@@ -17,12 +17,8 @@ pub(super) fn run(command: &Command) -> Result<(), String> {
             let rule = rules::find(rule).map_err(|error| error.to_string())?;
             print(|out| explain(rule, out))
         }
-        Command::Schema {
-            of: SchemaOf::Report,
-        } => print(|out| writeln!(out, "{:#}", Report::schema().as_value())),
-        Command::Schema {
-            of: SchemaOf::Config,
-        } => print(|out| writeln!(out, "{:#}", Config::schema().as_value())),
+        Command::Schema { of: SchemaOf::Report } => print(|out| writeln!(out, "{:#}", Report::schema().as_value())),
+        Command::Schema { of: SchemaOf::Config } => print(|out| writeln!(out, "{:#}", Config::schema().as_value())),
         Command::Completions { shell } => {
             // clap_complete panics on a write error, so it gets a buffer.
             let mut script = Vec::new();
@@ -33,34 +29,17 @@ pub(super) fn run(command: &Command) -> Result<(), String> {
 }
 
 fn list_rules(out: &mut impl Write) -> io::Result<()> {
-    let width = rules::all()
-        .map(|rule| rule.id.len())
-        .max()
-        .unwrap_or_default();
+    let width = rules::all().map(|rule| rule.id.len()).max().unwrap_or_default();
     for (family, rules) in rules::FAMILIES {
         writeln!(out, "{family}")?;
         for rule in *rules {
-            writeln!(
-                out,
-                "  {:width$}  {:7}  {}",
-                rule.id, rule.severity, rule.summary
-            )?;
+            writeln!(out, "  {:width$}  {:7}  {}", rule.id, rule.severity, rule.summary)?;
         }
         writeln!(out)?;
     }
-    writeln!(
-        out,
-        "The severity is the worst that a rule gives. `planguard explain RULE` says more."
-    )
+    writeln!(out, "The severity is the worst that a rule gives. `planguard explain RULE` says more.")
 }
 
 fn explain(rule: &Rule, out: &mut impl Write) -> io::Result<()> {
-    writeln!(
-        out,
-        "{} ({}): {}\n\n{}",
-        rule.id,
-        rule.severity,
-        rule.summary,
-        rule.explanation.trim()
-    )
+    writeln!(out, "{} ({}): {}\n\n{}", rule.id, rule.severity, rule.summary, rule.explanation.trim())
 }

@@ -26,9 +26,7 @@ use progress::Progress;
 pub fn run() -> ExitCode {
     // A panic's own message may quote a plan value, so only its place is printed.
     std::panic::set_hook(Box::new(|panic| {
-        let place = panic
-            .location()
-            .map(|at| format!(" at {}:{}", at.file(), at.line()));
+        let place = panic.location().map(|at| format!(" at {}:{}", at.file(), at.line()));
         outputs::complain(format!("internal error{}", place.unwrap_or_default()));
     }));
     let verdict = std::panic::catch_unwind(|| dispatch(Arguments::parse()));
@@ -50,10 +48,7 @@ fn dispatch(arguments: Arguments) -> Verdict {
 
 fn audit(arguments: &AuditArguments) -> Verdict {
     let working_dir = std::env::current_dir().unwrap_or_else(|_| ".".into());
-    let mut options = Options {
-        diff: arguments.diff,
-        ..Options::default()
-    };
+    let mut options = Options { diff: arguments.diff, ..Options::default() };
     let audited = match load_config(arguments, &working_dir) {
         Ok(config) => {
             options.config = config;
@@ -64,18 +59,11 @@ fn audit(arguments: &AuditArguments) -> Verdict {
     let mut report = audited.into_report(&options.config, options.today);
     let printed = outputs::write_all(&mut report, arguments);
     // Atlantis reads the verdict from the text, and takes any other exit code for no result at all.
-    if arguments.format == Format::Atlantis && printed {
-        Verdict::Pass
-    } else {
-        report.verdict
-    }
+    if arguments.format == Format::Atlantis && printed { Verdict::Pass } else { report.verdict }
 }
 
 fn load_config(arguments: &AuditArguments, working_dir: &Path) -> Result<Config, ConfigError> {
-    let file = arguments
-        .config
-        .clone()
-        .or_else(|| Config::find(working_dir).filter(|_| !arguments.no_config));
+    let file = arguments.config.clone().or_else(|| Config::find(working_dir).filter(|_| !arguments.no_config));
     let mut config = file.map_or_else(|| Ok(Config::default()), |file| Config::load(&file))?;
     config.fail_on = arguments.fail_on.unwrap_or(config.fail_on);
     config.allowed.clone_from(&arguments.allow);
@@ -92,10 +80,7 @@ fn audit_all(inputs: Vec<Input>, options: &Options) -> Audited {
         Input::Skipped(file) => Audited::skipped(&repository::name(&file)),
         Input::Unreadable { name, problem } => Audited::error(Some(&name), problem),
     };
-    let audited = inputs
-        .into_par_iter()
-        .map(audit_one)
-        .inspect(|_| progress.advance());
+    let audited = inputs.into_par_iter().map(audit_one).inspect(|_| progress.advance());
     audited.reduce_with(Audited::and).unwrap_or_default()
 }
 

@@ -13,22 +13,13 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// Writes every `--output`, then standard output. What cannot be written becomes an error of `report`.
 /// Says whether standard output was written.
 pub(super) fn write_all(report: &mut Report, arguments: &AuditArguments) -> bool {
-    let options = RenderOptions {
-        diff: arguments.diff,
-        max_bytes: arguments.max_bytes,
-        ..RenderOptions::default()
-    };
+    let options = RenderOptions { diff: arguments.diff, max_bytes: arguments.max_bytes, ..RenderOptions::default() };
     let mut pending: Vec<_> = arguments.output.iter().collect();
     // After a failure the others are written again, so that none says "pass" of a run that exits 2.
-    while let Some((at, error)) = pending
-        .iter()
-        .enumerate()
-        .find_map(|(at, output)| Some((at, write_file(report, output, &options).err()?)))
+    while let Some((at, error)) =
+        pending.iter().enumerate().find_map(|(at, output)| Some((at, write_file(report, output, &options).err()?)))
     {
-        report.add_error(format!(
-            "cannot write {}: {error}",
-            pending.remove(at).file.display()
-        ));
+        report.add_error(format!("cannot write {}: {error}", pending.remove(at).file.display()));
     }
 
     // Atlantis reads both streams as one text, and the format has the errors in it.
@@ -51,9 +42,7 @@ pub(super) fn write_all(report: &mut Report, arguments: &AuditArguments) -> bool
 }
 
 /// Writes to standard output. A reader that has gone away, as `head` does, is no failure.
-pub(super) fn print(
-    write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>,
-) -> Result<(), String> {
+pub(super) fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>) -> Result<(), String> {
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -65,11 +54,7 @@ pub(super) fn print(
 
 /// Writes an error to standard error, if that is still open.
 pub(super) fn complain(error: impl ToString) {
-    _ = writeln!(
-        io::stderr(),
-        "error: {}",
-        defuse(&crate::redact::plain(&error.to_string()))
-    );
+    _ = writeln!(io::stderr(), "error: {}", defuse(&crate::redact::plain(&error.to_string())));
 }
 
 fn terminal_width() -> Option<usize> {
@@ -83,28 +68,17 @@ fn write_file(report: &Report, output: &Output, options: &RenderOptions) -> io::
         out.flush()
     };
     // A device or a pipe cannot be replaced, and holds nothing that could be left half written.
-    if output
-        .file
-        .parent()
-        .is_some_and(|folder| ["/dev", "/dev/fd"].map(Path::new).contains(&folder))
+    if output.file.parent().is_some_and(|folder| ["/dev", "/dev/fd"].map(Path::new).contains(&folder))
         || fs::metadata(&output.file).is_ok_and(|existing| !existing.is_file())
     {
         return render(&File::options().append(true).open(&output.file)?);
     }
     let target = fs::canonicalize(&output.file).unwrap_or_else(|_| output.file.clone());
-    let folder = target
-        .parent()
-        .filter(|folder| *folder != Path::new(""))
-        .unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new()
-        .prefix(".planguard")
-        .make_in(folder, |path| File::create_new(path))?;
+    let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let draft = tempfile::Builder::new().prefix(".planguard").make_in(folder, |path| File::create_new(path))?;
     render(draft.as_file())?;
     if let Ok(existing) = fs::metadata(&target) {
         draft.as_file().set_permissions(existing.permissions())?;
     }
-    draft
-        .persist(&target)
-        .map(drop)
-        .map_err(|error| error.error)
+    draft.persist(&target).map(drop).map_err(|error| error.error)
 }

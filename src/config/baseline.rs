@@ -36,31 +36,16 @@ impl Baseline {
     /// Reads a report written by `--format json`.
     pub fn load(file: &Path) -> Result<Self, ConfigError> {
         let report: EarlierReport = serde_json::from_str(&read_text(file)?).map_err(|_| {
-            ConfigError::new(
-                file,
-                "a baseline must be a whole report written by `planguard --format json`",
-            )
+            ConfigError::new(file, "a baseline must be a whole report written by `planguard --format json`")
         })?;
         // A finding that a waiver covered comes back when the waiver ends.
-        let known = report
-            .findings
-            .into_iter()
-            .filter(|finding| !finding.waived);
-        let severities = known
-            .map(|finding| (finding.fingerprint, finding.severity))
-            .collect();
-        Ok(Self {
-            file: Some(file.to_owned()),
-            severities,
-        })
+        let known = report.findings.into_iter().filter(|finding| !finding.waived);
+        let severities = known.map(|finding| (finding.fingerprint, finding.severity)).collect();
+        Ok(Self { file: Some(file.to_owned()), severities })
     }
 
     /// Whether a finding is old news: not an error, and no worse than it was.
     pub fn had(&self, fingerprint: &str, severity: Severity) -> bool {
-        severity < Severity::Error
-            && self
-                .severities
-                .get(fingerprint)
-                .is_some_and(|&was| was >= severity)
+        severity < Severity::Error && self.severities.get(fingerprint).is_some_and(|&was| was >= severity)
     }
 }

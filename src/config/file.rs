@@ -21,10 +21,7 @@ pub(super) struct File {
     fail_on: FailOn,
     /// A severity, or `off`, by rule.
     #[serde(default)]
-    #[schemars(
-        schema_with = "levels_schema",
-        skip_serializing_if = "BTreeMap::is_empty"
-    )]
+    #[schemars(schema_with = "levels_schema", skip_serializing_if = "BTreeMap::is_empty")]
     rules: BTreeMap<RuleId, Level>,
     /// Findings that are accepted. They stay in the report.
     #[serde(default)]
@@ -65,23 +62,13 @@ fn levels_schema(generator: &mut SchemaGenerator) -> Schema {
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Config, ConfigError> {
     let file: File = toml::from_str(text).map_err(|error| ConfigError {
-        line: error.span().map(|span| {
-            text.bytes()
-                .take(span.start)
-                .filter(|&byte| byte == b'\n')
-                .count()
-                + 1
-        }),
+        line: error.span().map(|span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1),
         ..ConfigError::new(path, with_suggestion(error.message()))
     })?;
     Ok(Config {
         file: Some(path.to_owned()),
         fail_on: file.fail_on,
-        rules: file
-            .rules
-            .into_iter()
-            .map(|(rule, level)| (rule.0, level))
-            .collect(),
+        rules: file.rules.into_iter().map(|(rule, level)| (rule.0, level)).collect(),
         waivers: file.waivers,
         knowledge: Knowledge::with(file.knowledge),
         ..Config::default()

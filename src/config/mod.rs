@@ -40,9 +40,7 @@ pub struct Config {
 }
 
 /// The least severity that blocks.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum FailOn {
     /// Errors block
@@ -81,11 +79,7 @@ pub struct ConfigError {
 
 impl ConfigError {
     fn new(file: &Path, problem: impl ToString) -> Self {
-        Self {
-            file: file.to_owned(),
-            line: None,
-            problem: problem.to_string(),
-        }
+        Self { file: file.to_owned(), line: None, problem: problem.to_string() }
     }
 }
 
@@ -118,12 +112,8 @@ impl Config {
     /// only `folder` itself is looked in.
     pub fn find(folder: &Path) -> Option<PathBuf> {
         let root = repository::root(folder).unwrap_or(folder);
-        let folders = folder
-            .ancestors()
-            .take_while(|above| above.starts_with(root));
-        folders
-            .map(|above| above.join(FILE_NAME))
-            .find(|file| file.symlink_metadata().is_ok())
+        let folders = folder.ancestors().take_while(|above| above.starts_with(root));
+        folders.map(|above| above.join(FILE_NAME)).find(|file| file.symlink_metadata().is_ok())
     }
 
     /// Reads a settings file.
@@ -144,7 +134,6 @@ impl Config {
 
 fn read_text(file: &Path) -> Result<String, ConfigError> {
     let bytes = crate::input::read_file(file).map_err(|error| ConfigError::new(file, error))?;
-    let text = crate::input::decode(&bytes)
-        .map_err(|_| ConfigError::new(file, "this is not UTF-8 text"))?;
+    let text = crate::input::decode(&bytes).map_err(|_| ConfigError::new(file, "this is not UTF-8 text"))?;
     Ok(text.into_owned())
 }

@@ -70,20 +70,14 @@ impl Waiver {
 impl fmt::Display for Waiver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} on {}", self.rule.0, self.address.0)?;
-        self.plan
-            .iter()
-            .try_for_each(|plan| write!(f, " in {}", plan.0))
+        self.plan.iter().try_for_each(|plan| write!(f, " in {}", plan.0))
     }
 }
 
 impl Allowance {
     /// Whether it is meant for this finding.
     pub fn covers(&self, rule: &str, address: &str) -> bool {
-        self.rule == rule
-            && self
-                .address
-                .as_ref()
-                .is_none_or(|glob| glob.0.matches(address))
+        self.rule == rule && self.address.as_ref().is_none_or(|glob| glob.0.matches(address))
     }
 }
 
@@ -91,22 +85,15 @@ impl FromStr for Allowance {
     type Err = UnknownRule;
 
     fn from_str(text: &str) -> Result<Self, UnknownRule> {
-        let (rule, address) = text
-            .split_once(':')
-            .map_or((text, None), |(rule, address)| (rule, Some(address)));
-        Ok(Self {
-            rule: rules::find(rule)?.id,
-            address: address.map(|glob| glob.to_owned().into()),
-        })
+        let (rule, address) = text.split_once(':').map_or((text, None), |(rule, address)| (rule, Some(address)));
+        Ok(Self { rule: rules::find(rule)?.id, address: address.map(|glob| glob.to_owned().into()) })
     }
 }
 
 impl fmt::Display for Allowance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.rule)?;
-        self.address
-            .iter()
-            .try_for_each(|address| write!(f, ":{}", address.0))
+        self.address.iter().try_for_each(|address| write!(f, ":{}", address.0))
     }
 }
 
@@ -121,7 +108,5 @@ fn date<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Date>, D::E
         toml::Value::String(text) => text,
         other => other.to_string(),
     };
-    text.parse()
-        .map(Some)
-        .map_err(|_| de::Error::custom("`expires` must be a date such as 2027-06-30"))
+    text.parse().map(Some).map_err(|_| de::Error::custom("`expires` must be a date such as 2027-06-30"))
 }

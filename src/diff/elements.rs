@@ -33,12 +33,7 @@ pub(super) type Pair = (Option<usize>, Option<usize>);
 /// Every element in one pair, the removed ones first. `None` if equal elements changed order:
 /// sets never do that, so it is a list, where the order is the change.
 pub(super) fn pair(before: &[Value], after: &[Value]) -> Option<Vec<Pair>> {
-    let mut pairing = Pairing {
-        before,
-        after,
-        taken: vec![false; before.len()],
-        partner: vec![None; after.len()],
-    };
+    let mut pairing = Pairing { before, after, taken: vec![false; before.len()], partner: vec![None; after.len()] };
     if before.len() == 1 && after.len() == 1 {
         pairing.join(0, 0);
     } else {
@@ -48,17 +43,7 @@ pub(super) fn pair(before: &[Value], after: &[Value]) -> Option<Vec<Pair>> {
         pairing.by_position();
     }
     let removed = pairing.left_before().map(|old| (Some(old), None));
-    Some(
-        removed
-            .chain(
-                pairing
-                    .partner
-                    .iter()
-                    .enumerate()
-                    .map(|(new, &old)| (old, Some(new))),
-            )
-            .collect(),
-    )
+    Some(removed.chain(pairing.partner.iter().enumerate().map(|(new, &old)| (old, Some(new)))).collect())
 }
 
 struct Pairing<'v, 'a> {
@@ -85,30 +70,18 @@ impl Pairing<'_, '_> {
     fn by_content(&mut self) -> Option<()> {
         let (before, after) = (self.before, self.after);
         let same = |(old, new): &(usize, usize)| before[*old].same_as(after[*new]);
-        let head = (0..before.len())
-            .zip(0..after.len())
-            .take_while(same)
-            .count();
-        let tail = (head..before.len())
-            .rev()
-            .zip((head..after.len()).rev())
-            .take_while(same);
+        let head = (0..before.len()).zip(0..after.len()).take_while(same).count();
+        let tail = (head..before.len()).rev().zip((head..after.len()).rev()).take_while(same);
         for (old, new) in (0..head).zip(0..head).chain(tail) {
             self.join(old, new);
         }
         let mut places = HashMap::<Json, VecDeque<usize>>::default();
-        for (old, content) in self
-            .left_before()
-            .filter_map(|old| Some((old, before[old].known()?)))
-        {
+        for (old, content) in self.left_before().filter_map(|old| Some((old, before[old].known()?))) {
             places.entry(content).or_default().push_back(old);
         }
         let mut last = None;
         for new in self.left_after().collect::<Vec<_>>() {
-            let Some(queue) = after[new]
-                .known()
-                .and_then(|content| places.get_mut(&content))
-            else {
+            let Some(queue) = after[new].known().and_then(|content| places.get_mut(&content)) else {
                 continue;
             };
             if !queue.is_empty() {
@@ -135,19 +108,12 @@ impl Pairing<'_, '_> {
     }
 
     fn by_likeness(&mut self) {
-        let (old, new): (Vec<_>, Vec<_>) =
-            (self.left_before().collect(), self.left_after().collect());
+        let (old, new): (Vec<_>, Vec<_>) = (self.left_before().collect(), self.left_after().collect());
         if old.len().saturating_mul(new.len()) > MOST_LIKENESS_TESTS {
             return;
         }
         let mut candidates: Vec<_> = itertools::iproduct!(old, new)
-            .filter_map(|(old, new)| {
-                Some((
-                    Reverse(likeness(self.before[old], self.after[new])?),
-                    old,
-                    new,
-                ))
-            })
+            .filter_map(|(old, new)| Some((Reverse(likeness(self.before[old], self.after[new])?), old, new)))
             .collect();
         candidates.sort_unstable();
         for (_, old, new) in candidates {
@@ -160,9 +126,7 @@ impl Pairing<'_, '_> {
     /// Scalars have no likeness: one that gives way to another in the same place has changed.
     fn by_position(&mut self) {
         for at in 0..self.before.len().min(self.after.len()) {
-            let both_blocks = [self.before[at], self.after[at]]
-                .iter()
-                .all(|v| v.kind() == Some(Kind::Object));
+            let both_blocks = [self.before[at], self.after[at]].iter().all(|v| v.kind() == Some(Kind::Object));
             if !self.taken[at] && self.partner[at].is_none() && !both_blocks {
                 self.join(at, at);
             }
@@ -180,39 +144,21 @@ fn unique_places<'a>(
     for at in places {
         let name = elements[at].get(key);
         if let Some(name) = name.known().filter(|_| !name.is_blank()) {
-            found
-                .entry(name)
-                .and_modify(|place| *place = None)
-                .or_insert(Some(at));
+            found.entry(name).and_modify(|place| *place = None).or_insert(Some(at));
         }
     }
-    found
-        .into_iter()
-        .filter_map(|(name, place)| Some((name, place?)))
-        .collect()
+    found.into_iter().filter_map(|(name, place)| Some((name, place?))).collect()
 }
 
 /// How many attributes two blocks share, if that is at least half of those that either sets.
 fn likeness(old: Value, new: Value) -> Option<usize> {
     let is_set = |json: Json| !json.is_null() && !json.is_empty() && json.as_bool() != Some(false);
-    let (mut same, mut different) = (
-        old.json()?
-            .entries()
-            .filter(|(_, json)| is_set(*json))
-            .count(),
-        0,
-    );
+    let (mut same, mut different) = (old.json()?.entries().filter(|(_, json)| is_set(*json)).count(), 0);
     if new.kind() != Some(Kind::Object) {
         return None;
     }
-    for (_, old, new) in old
-        .members_apart(new)
-        .filter(|(_, old, new)| !old.same_as(*new))
-    {
-        let (was_set, is_set) = (
-            old.json().is_some_and(is_set),
-            new.json().is_some_and(is_set),
-        );
+    for (_, old, new) in old.members_apart(new).filter(|(_, old, new)| !old.same_as(*new)) {
+        let (was_set, is_set) = (old.json().is_some_and(is_set), new.json().is_some_and(is_set));
         same = same.saturating_sub(usize::from(was_set));
         different += usize::from(!new.is_unknown() && (was_set || is_set));
     }

@@ -38,14 +38,7 @@ impl<'a> AttributeChange<'a> {
             true => (before.marked(), after.marked()),
             false => (before, after),
         };
-        Self {
-            path,
-            before,
-            after,
-            loses_mark,
-            forces_replacement: false,
-            equivalence: None,
-        }
+        Self { path, before, after, loses_mark, forces_replacement: false, equivalence: None }
     }
 }
 
@@ -67,24 +60,14 @@ impl<'a> ResourceDiff<'a> {
         if resource.action().has_both_sides() {
             let (before, after) = (resource.before(), resource.after());
             attributes = compare(before, after);
-            walk::mark_forcing(
-                &mut attributes,
-                &resource.change.replace_paths,
-                (before, after),
-            );
+            walk::mark_forcing(&mut attributes, &resource.change.replace_paths, (before, after));
         }
-        Self {
-            resource,
-            attributes,
-            spurious: false,
-        }
+        Self { resource, attributes, spurious: false }
     }
 
     /// The changes that force a replacement.
     pub fn forcing(&self) -> impl Iterator<Item = &AttributeChange<'a>> {
-        self.attributes
-            .iter()
-            .filter(|change| change.forces_replacement)
+        self.attributes.iter().filter(|change| change.forces_replacement)
     }
 }
 
@@ -101,12 +84,6 @@ pub fn diff_changed<'a>(facts: &Facts<'a>) -> Vec<ResourceDiff<'a>> {
 
 /// The top-level attributes that a new object sets, as changes from nothing.
 pub fn creation<'a>(after: Value<'a>) -> Vec<AttributeChange<'a>> {
-    let set = after
-        .entries()
-        .into_iter()
-        .filter(|(_, value)| !value.is_null());
-    set.map(|(key, value)| {
-        AttributeChange::new(Path(vec![Step::Key(key)]), Value::default(), value)
-    })
-    .collect()
+    let set = after.entries().into_iter().filter(|(_, value)| !value.is_null());
+    set.map(|(key, value)| AttributeChange::new(Path(vec![Step::Key(key)]), Value::default(), value)).collect()
 }

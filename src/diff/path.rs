@@ -59,13 +59,9 @@ impl fmt::Display for Path<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (depth, step) in self.0.iter().enumerate() {
             match step {
-                Step::Key(key) if is_identifier(key) => {
-                    write!(f, "{}{key}", if depth == 0 { "" } else { "." })?
-                }
+                Step::Key(key) if is_identifier(key) => write!(f, "{}{key}", if depth == 0 { "" } else { "." })?,
                 Step::Key(key) => write!(f, "[{}]", serde_json::Value::from(&**key))?,
-                Step::Element { before, after } => {
-                    write!(f, "[{}]", after.or(*before).unwrap_or_default())?
-                }
+                Step::Element { before, after } => write!(f, "[{}]", after.or(*before).unwrap_or_default())?,
             }
         }
         Ok(())
@@ -74,7 +70,5 @@ impl fmt::Display for Path<'_> {
 
 fn is_identifier(key: &str) -> bool {
     key.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && key
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
 }

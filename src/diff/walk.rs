@@ -23,19 +23,10 @@ pub(super) fn mark_forcing<'a>(
     (before, after): (Value<'a>, Value<'a>),
 ) {
     let mut unseen = Vec::new();
-    for steps in replace_paths
-        .iter()
-        .map(|path| path.items().collect::<Vec<_>>())
-    {
+    for steps in replace_paths.iter().map(|path| path.items().collect::<Vec<_>>()) {
         let mut seen = false;
         for change in changes.iter_mut() {
-            if change
-                .path
-                .0
-                .iter()
-                .zip(&steps)
-                .all(|(own, named)| own.is_named_by(*named))
-            {
+            if change.path.0.iter().zip(&steps).all(|(own, named)| own.is_named_by(*named)) {
                 (change.forces_replacement, seen) = (true, true);
             }
         }
@@ -46,11 +37,7 @@ pub(super) fn mark_forcing<'a>(
     changes.extend(unseen.into_iter().dedup_by(|a, b| a.path == b.path));
 }
 
-fn follow<'a>(
-    steps: &[Json<'a>],
-    mut before: Value<'a>,
-    mut after: Value<'a>,
-) -> AttributeChange<'a> {
+fn follow<'a>(steps: &[Json<'a>], mut before: Value<'a>, mut after: Value<'a>) -> AttributeChange<'a> {
     let mut path = Path::default();
     for &step in steps {
         if before.is_sensitive() || after.is_sensitive() {
@@ -61,18 +48,12 @@ fn follow<'a>(
         } else if let Some(at) = position(step) {
             let element = |value: Value<'a>| value.items().get(at).copied().unwrap_or_default();
             (before, after) = (element(before), element(after));
-            path.0.push(Step::Element {
-                before: Some(at),
-                after: Some(at),
-            });
+            path.0.push(Step::Element { before: Some(at), after: Some(at) });
         } else {
             break;
         }
     }
-    AttributeChange {
-        forces_replacement: true,
-        ..AttributeChange::new(path, before, after)
-    }
+    AttributeChange { forces_replacement: true, ..AttributeChange::new(path, before, after) }
 }
 
 #[derive(Default)]
@@ -113,21 +94,11 @@ impl<'a> Walk<'a> {
             return self.record(before, after);
         };
         // A mark on an old element must also hide what took its place.
-        let displaced_mark = pairs
-            .iter()
-            .any(|pair| matches!(*pair, (Some(at), None) if old[at].is_sensitive()));
+        let displaced_mark = pairs.iter().any(|pair| matches!(*pair, (Some(at), None) if old[at].is_sensitive()));
         for (before, after) in pairs {
             let added = after.map_or_else(Value::default, |at| new[at]);
-            let added = if displaced_mark && before.is_none() {
-                added.marked()
-            } else {
-                added
-            };
-            self.descend(
-                Step::Element { before, after },
-                before.map_or_else(Value::default, |at| old[at]),
-                added,
-            );
+            let added = if displaced_mark && before.is_none() { added.marked() } else { added };
+            self.descend(Step::Element { before, after }, before.map_or_else(Value::default, |at| old[at]), added);
         }
     }
 
@@ -138,7 +109,6 @@ impl<'a> Walk<'a> {
     }
 
     fn record(&mut self, before: Value<'a>, after: Value<'a>) {
-        self.changes
-            .push(AttributeChange::new(self.path.clone(), before, after));
+        self.changes.push(AttributeChange::new(self.path.clone(), before, after));
     }
 }

@@ -33,10 +33,7 @@ pub(super) struct Found<'b, 'p> {
 }
 
 pub(super) fn names(path: &str) -> Vec<&str> {
-    segments(path)
-        .map(|part| part.name)
-        .filter(|name| name.parse::<usize>().is_err())
-        .collect()
+    segments(path).map(|part| part.name).filter(|name| name.parse::<usize>().is_err()).collect()
 }
 
 pub(super) fn find<'b, 'p>(body: &'b Body, path: &'p [&'p str]) -> Vec<Found<'b, 'p>> {
@@ -46,19 +43,13 @@ pub(super) fn find<'b, 'p>(body: &'b Body, path: &'p [&'p str]) -> Vec<Found<'b,
     let mut found = Vec::new();
     for content in body.named(name).map(|entry| &entry.content) {
         match content.body() {
-            Some(inner) if !rest.is_empty() => {
-                found.extend(find(inner, rest).into_iter().map(|mut deeper| {
-                    if let Content::Dynamic(dynamic) = content {
-                        deeper.within.insert(0, dynamic);
-                    }
-                    deeper
-                }))
-            }
-            _ => found.push(Found {
-                content,
-                rest,
-                within: Vec::new(),
-            }),
+            Some(inner) if !rest.is_empty() => found.extend(find(inner, rest).into_iter().map(|mut deeper| {
+                if let Content::Dynamic(dynamic) = content {
+                    deeper.within.insert(0, dynamic);
+                }
+                deeper
+            })),
+            _ => found.push(Found { content, rest, within: Vec::new() }),
         }
     }
     found
@@ -69,18 +60,13 @@ pub(super) fn find<'b, 'p>(body: &'b Body, path: &'p [&'p str]) -> Vec<Found<'b,
 pub(super) fn has_unlisted_blocks(body: &Body, name: &str, planned: Value) -> bool {
     let items = planned.items();
     let listed: Option<Vec<&Body>> = body.named(name).map(|entry| entry.content.body()).collect();
-    let Some(listed) =
-        listed.filter(|_| items.iter().any(|item| item.kind() == Some(Kind::Object)))
-    else {
+    let Some(listed) = listed.filter(|_| items.iter().any(|item| item.kind() == Some(Kind::Object))) else {
         return false;
     };
     // Blocks of a set are not planned in the order written.
     let deeper = |item: &Value| {
         let unlisted = |(name, value): &(_, Value)| {
-            listed
-                .iter()
-                .take(SAMPLE)
-                .all(|body| has_unlisted_blocks(body, AsRef::<str>::as_ref(name), *value))
+            listed.iter().take(SAMPLE).all(|body| has_unlisted_blocks(body, AsRef::<str>::as_ref(name), *value))
         };
         item.entries().iter().any(unlisted)
     };
@@ -90,16 +76,9 @@ pub(super) fn has_unlisted_blocks(body: &Body, name: &str, planned: Value) -> bo
 fn literal_at(expr: &Expr, path: &[&str]) -> Written {
     match (expr, path.split_first()) {
         (Expr::Null, _) => Written::No,
-        (
-            Expr::Bool(_) | Expr::Number(_) | Expr::Text(_) | Expr::List(_) | Expr::Object(_),
-            None,
-        ) => Written::Literal,
+        (Expr::Bool(_) | Expr::Number(_) | Expr::Text(_) | Expr::List(_) | Expr::Object(_), None) => Written::Literal,
         (_, None) => Written::Expression,
-        (Expr::List(items), Some(_)) => items
-            .iter()
-            .map(|item| literal_at(item, path))
-            .max()
-            .unwrap_or(Written::No),
+        (Expr::List(items), Some(_)) => items.iter().map(|item| literal_at(item, path)).max().unwrap_or(Written::No),
         (Expr::Object(pairs), Some((name, rest))) => {
             let of_pair = |(key, value): &(Expr, Expr)| match key.as_text() {
                 Some(key) if key == *name => literal_at(value, rest),
@@ -119,11 +98,7 @@ impl Found<'_, '_> {
             Content::Block(_) => Written::Literal,
             Content::Dynamic(_) => Written::CannotTell,
         };
-        if self.within.is_empty() {
-            written
-        } else {
-            written.min(Written::CannotTell)
-        }
+        if self.within.is_empty() { written } else { written.min(Written::CannotTell) }
     }
 }
 
@@ -141,21 +116,11 @@ impl<'g> Block<'g> {
     /// Within a module instance, equal answers most likely mean equal values. This reads no source.
     pub fn sole_reference(self, path: &str) -> Option<String> {
         let path = names(path);
-        let [
-            Found {
-                content: Content::Value(expr),
-                rest: [],
-                ..
-            },
-        ] = find(self.planned(), &path)[..]
-        else {
+        let [Found { content: Content::Value(expr), rest: [], .. }] = find(self.planned(), &path)[..] else {
             return None;
         };
         match expr.references()[..] {
-            [only]
-                if matches!(only.subject, Subject::Variable(_) | Subject::Local(_))
-                    && only.steps.is_empty() =>
-            {
+            [only] if matches!(only.subject, Subject::Variable(_) | Subject::Local(_)) && only.steps.is_empty() => {
                 Some(only.subject.to_string())
             }
             _ => None,
@@ -173,30 +138,15 @@ impl<'g> Block<'g> {
     /// Whether a `dynamic` block that only the source would show may hold `path`.
     pub(super) fn may_hide(self, path: &[&str]) -> bool {
         let unlisted = || {
-            let (changed, kept): (Vec<_>, Vec<_>) = self.instances().partition(|instance| {
-                instance
-                    .change()
-                    .is_some_and(|change| change.action() != Action::NoOp)
-            });
-            let attributes = changed
-                .iter()
-                .chain(&kept)
-                .take(SAMPLE)
-                .flat_map(|instance| instance.values().entries());
-            let hidden = attributes
-                .filter(|(name, value)| has_unlisted_blocks(self.planned(), name, *value));
+            let (changed, kept): (Vec<_>, Vec<_>) = self
+                .instances()
+                .partition(|instance| instance.change().is_some_and(|change| change.action() != Action::NoOp));
+            let attributes = changed.iter().chain(&kept).take(SAMPLE).flat_map(|instance| instance.values().entries());
+            let hidden = attributes.filter(|(name, value)| has_unlisted_blocks(self.planned(), name, *value));
             hidden.map(|(name, _)| name.into_owned()).collect()
         };
-        let name = path
-            .first()
-            .filter(|name| !self.has_source() && self.planned().value(name).is_none());
-        name.is_some_and(|name| {
-            self.node()
-                .unlisted_blocks
-                .get_or_init(unlisted)
-                .iter()
-                .any(|own| own == name)
-        })
+        let name = path.first().filter(|name| !self.has_source() && self.planned().value(name).is_none());
+        name.is_some_and(|name| self.node().unlisted_blocks.get_or_init(unlisted).iter().any(|own| own == name))
     }
 }
 
@@ -209,23 +159,12 @@ impl Graph<'_> {
         };
         let path = names(path);
         let found = find(block.body(), &path);
-        let hidden = |name: &&str| {
-            !block.has_source()
-                && has_unlisted_blocks(block.planned(), name, change.after().get(name))
-        };
+        let hidden =
+            |name: &&str| !block.has_source() && has_unlisted_blocks(block.planned(), name, change.after().get(name));
         let otherwise = || {
-            if path.first().is_some_and(hidden) {
-                Answer::CannotTell
-            } else {
-                Answer::No
-            }
+            if path.first().is_some_and(hidden) { Answer::CannotTell } else { Answer::No }
         };
-        match found
-            .iter()
-            .map(Found::written)
-            .max()
-            .unwrap_or(Written::No)
-        {
+        match found.iter().map(Found::written).max().unwrap_or(Written::No) {
             Written::Literal => Answer::Yes,
             Written::No => otherwise(),
             Written::Expression | Written::CannotTell => {
@@ -233,9 +172,7 @@ impl Graph<'_> {
                 let Some(scope) = Scope::of_instance(block, &change.address) else {
                     return Answer::CannotTell;
                 };
-                let values = found
-                    .iter()
-                    .flat_map(|found| evaluator.argument(found, &scope));
+                let values = found.iter().flat_map(|found| evaluator.argument(found, &scope));
                 let answers: Vec<Answer> = values.map(|value| evaluator.is_set(&value)).collect();
                 [Answer::Yes, Answer::CannotTell]
                     .into_iter()

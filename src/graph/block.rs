@@ -29,13 +29,7 @@ pub(super) struct BlockNode<'a> {
 
 impl<'a> BlockNode<'a> {
     pub fn new(module: ModuleId, declared: Declared<'a>) -> Self {
-        Self {
-            module,
-            declared,
-            planned: OnceLock::new(),
-            slots: OnceLock::new(),
-            unlisted_blocks: OnceLock::new(),
-        }
+        Self { module, declared, planned: OnceLock::new(), slots: OnceLock::new(), unlisted_blocks: OnceLock::new() }
     }
 }
 
@@ -122,18 +116,12 @@ impl<'g> Block<'g> {
 
     /// Its full address, which has no instance keys.
     pub fn address(self) -> Address {
-        Address::within(
-            self.graph.module(self.module()).address.as_str(),
-            &self.local_address(),
-        )
+        Address::within(self.graph.module(self.module()).address.as_str(), &self.local_address())
     }
 
     /// The module calls around it, innermost first.
     pub fn enclosing_calls(self) -> impl Iterator<Item = Block<'g>> {
-        self.graph
-            .tree()
-            .ancestry(self.module())
-            .filter_map(|module| self.graph.call_of(module))
+        self.graph.tree().ancestry(self.module()).filter_map(|module| self.graph.call_of(module))
     }
 
     /// The blocks of its module, itself included.
@@ -143,8 +131,7 @@ impl<'g> Block<'g> {
 
     /// Whether this is a module call with `inner` somewhere inside it.
     pub fn encloses(self, inner: Block<'g>) -> bool {
-        self.called()
-            .is_some_and(|module| self.graph.tree().contains(module, inner.module()))
+        self.called().is_some_and(|module| self.graph.tree().contains(module, inner.module()))
     }
 
     /// Whether the source of its module is at hand. Asking reads that module.
@@ -163,16 +150,11 @@ impl<'g> Block<'g> {
 
     /// What the plan shows of it.
     pub(super) fn planned(self) -> &'g Body {
-        self.node()
-            .planned
-            .get_or_init(|| match self.node().declared {
-                Declared::Resource(resource) => Body::of_resource(resource),
-                Declared::Output(_, output) => Body::of_output(output),
-                Declared::Call(module) => self.graph.tree()[module]
-                    .call
-                    .map(Body::of_call)
-                    .unwrap_or_default(),
-            })
+        self.node().planned.get_or_init(|| match self.node().declared {
+            Declared::Resource(resource) => Body::of_resource(resource),
+            Declared::Output(_, output) => Body::of_output(output),
+            Declared::Call(module) => self.graph.tree()[module].call.map(Body::of_call).unwrap_or_default(),
+        })
     }
 
     pub(super) fn body(self) -> &'g Body {
@@ -182,29 +164,18 @@ impl<'g> Block<'g> {
     /// The entries of its own `depends_on`, then of those of the calls around it, innermost first.
     pub fn explicit_dependencies(self) -> Vec<ExplicitDependency<'g>> {
         let of = |holder: Block<'g>| {
-            let references = holder
-                .planned()
-                .value("depends_on")
-                .map(Expr::references)
-                .unwrap_or_default();
-            let targets = references
-                .into_iter()
-                .filter_map(move |reference| holder.named_by(reference));
+            let references = holder.planned().value("depends_on").map(Expr::references).unwrap_or_default();
+            let targets = references.into_iter().filter_map(move |reference| holder.named_by(reference));
             targets.map(move |target| ExplicitDependency { holder, target })
         };
-        std::iter::once(self)
-            .chain(self.enclosing_calls())
-            .flat_map(of)
-            .collect()
+        std::iter::once(self).chain(self.enclosing_calls()).flat_map(of).collect()
     }
 
     /// The resource or module call beside this block that a reference starts from.
     pub(super) fn named_by(self, reference: &Reference) -> Option<Block<'g>> {
         match &reference.subject {
             Subject::Resource(local) => self.graph.resource_in(self.module(), local),
-            Subject::Module(name) => self
-                .graph
-                .call_of(self.graph.tree().child(self.module(), name)?),
+            Subject::Module(name) => self.graph.call_of(self.graph.tree().child(self.module(), name)?),
             _ => None,
         }
     }

@@ -88,41 +88,26 @@ impl<'g> Block<'g> {
     /// The empty path stands for all arguments that the provider sees.
     pub fn feeds(self, path: &str) -> Feeds<'g> {
         let trace = || Arc::new(Tracer::argument(self, path, Reading::WithSource));
-        Feeds::new(
-            self.graph,
-            self.graph.traces.get((self.id, path.to_owned()), trace),
-        )
+        Feeds::new(self.graph, self.graph.traces.get((self.id, path.to_owned()), trace))
     }
 }
 
 impl<'g> Feeds<'g> {
     pub(super) fn new(graph: &'g Graph<'g>, traced: Arc<Traced>) -> Self {
-        let origin = |(block, trail): &(_, _)| Origin {
-            block: graph.at(*block),
-            trail: Arc::clone(trail),
-        };
-        Self {
-            origins: traced.origins.iter().map(origin).collect(),
-            traced,
-        }
+        let origin = |(block, trail): &(_, _)| Origin { block: graph.at(*block), trail: Arc::clone(trail) };
+        Self { origins: traced.origins.iter().map(origin).collect(), traced }
     }
 
     /// The first call of one of these functions.
     pub fn call_of(&self, names: &[&str]) -> Option<&FunctionUse> {
-        self.functions
-            .iter()
-            .find(|function| names.contains(&function.name.as_str()))
+        self.functions.iter().find(|function| names.contains(&function.name.as_str()))
     }
 }
 
 impl Origin<'_> {
     /// The way to it, such as `var.x <- local.y <- aws_vpc.main.id`. It holds names only, and is safe to print.
     pub fn chain(&self) -> String {
-        let attribute = self
-            .attribute
-            .as_ref()
-            .map(|name| format!(".{name}"))
-            .unwrap_or_default();
+        let attribute = self.attribute.as_ref().map(|name| format!(".{name}")).unwrap_or_default();
         let hops: String = self.via.iter().map(|hop| format!("{hop} <- ")).collect();
         format!("{hops}{}{attribute}", self.block)
     }

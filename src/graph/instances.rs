@@ -23,20 +23,11 @@ pub(super) enum Key {
 impl Key {
     /// Reads `[0]`, `["a"]` or nothing.
     pub fn parse(text: &str) -> Self {
-        let Some(inside) = text
-            .strip_prefix('[')
-            .and_then(|rest| rest.strip_suffix(']'))
-        else {
+        let Some(inside) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
             return Self::None;
         };
-        let name = || {
-            Json::parse(inside)
-                .and_then(Json::as_str)
-                .unwrap_or(inside.into())
-        };
-        inside
-            .parse()
-            .map_or_else(|_| Self::Name(name().into()), Self::Index)
+        let name = || Json::parse(inside).and_then(Json::as_str).unwrap_or(inside.into());
+        inside.parse().map_or_else(|_| Self::Name(name().into()), Self::Index)
     }
 }
 
@@ -84,17 +75,9 @@ pub struct Instance<'g> {
 impl<'a> Graph<'a> {
     fn listings(&self) -> impl Iterator<Item = Listing> {
         let changes = self.plan.resource_changes.iter().enumerate();
-        let remains =
-            |change: &ResourceChange| change.deposed.is_none() && change.action().survives();
-        let state = self
-            .plan
-            .prior_state
-            .iter()
-            .enumerate()
-            .filter(|(_, object)| object.mode == Mode::Data);
-        let changes = changes
-            .filter(move |(_, change)| remains(change))
-            .map(|(index, _)| Listing::Change(index));
+        let remains = |change: &ResourceChange| change.deposed.is_none() && change.action().survives();
+        let state = self.plan.prior_state.iter().enumerate().filter(|(_, object)| object.mode == Mode::Data);
+        let changes = changes.filter(move |(_, change)| remains(change)).map(|(index, _)| Listing::Change(index));
         changes.chain(state.map(|(index, _)| Listing::State(index)))
     }
 
@@ -112,30 +95,17 @@ impl<'a> Graph<'a> {
             let (mut prefix, mut module) = ("", ModuleId::ROOT);
             for listing in self.listings() {
                 let address = self.listed_address(listing);
-                let beside = address
-                    .as_str()
-                    .strip_prefix(prefix)
-                    .filter(|local| !local.starts_with("module."));
+                let beside = address.as_str().strip_prefix(prefix).filter(|local| !local.starts_with("module."));
                 let block = match beside {
-                    Some(local) => {
-                        self.resource_in(module, local.split('[').next().unwrap_or(local))
-                    }
+                    Some(local) => self.resource_in(module, local.split('[').next().unwrap_or(local)),
                     None => self.block(address).inspect(|block| {
-                        prefix = address
-                            .as_str()
-                            .strip_suffix(address.local())
-                            .unwrap_or_default();
+                        prefix = address.as_str().strip_suffix(address.local()).unwrap_or_default();
                         module = block.module();
                     }),
                 };
-                block
-                    .into_iter()
-                    .for_each(|block| by_block[block.id.0].push(listing));
+                block.into_iter().for_each(|block| by_block[block.id.0].push(listing));
             }
-            Census {
-                by_block,
-                module_keys: OnceLock::new(),
-            }
+            Census { by_block, module_keys: OnceLock::new() }
         })
     }
 
@@ -144,19 +114,13 @@ impl<'a> Graph<'a> {
         static NONE: BTreeSet<Key> = BTreeSet::new();
         let keys = self.census().module_keys.get_or_init(|| {
             let mut keys: HashMap<_, BTreeSet<_>> = HashMap::default();
-            let modules = self
-                .listings()
-                .map(|listing| self.listed_address(listing).module());
+            let modules = self.listings().map(|listing| self.listed_address(listing).module());
             for module in itertools::Itertools::dedup(modules) {
                 let mut caller = Address::default();
                 for call in Address::new(module).module_calls() {
-                    let unkeyed =
-                        Address::within(caller.as_str(), &format!("module.{}", call.name))
-                            .to_string();
+                    let unkeyed = Address::within(caller.as_str(), &format!("module.{}", call.name)).to_string();
                     caller = Address::new([&unkeyed, call.key].concat());
-                    keys.entry(unkeyed)
-                        .or_default()
-                        .insert(Key::parse(call.key));
+                    keys.entry(unkeyed).or_default().insert(Key::parse(call.key));
                 }
             }
             keys
@@ -165,36 +129,22 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn instance_at(&self, InstanceId(block, slot): InstanceId) -> Instance<'_> {
-        Instance {
-            block: self.at(block),
-            slot,
-        }
+        Instance { block: self.at(block), slot }
     }
 }
 
 impl<'g> Block<'g> {
     fn module_of(self, slot: &Slot) -> &'g str {
-        self.graph
-            .listed_address(slot.listing)
-            .as_str()
-            .get(..slot.module_length)
-            .unwrap_or_default()
+        self.graph.listed_address(slot.listing).as_str().get(..slot.module_length).unwrap_or_default()
     }
 
     fn slots(self) -> &'g [Slot] {
         self.node().slots.get_or_init(|| {
             let slot = |&listing: &Listing| {
                 let address = self.graph.listed_address(listing);
-                Slot {
-                    listing,
-                    module_length: address.module().len(),
-                    key: Key::parse(address.key()),
-                }
+                Slot { listing, module_length: address.module().len(), key: Key::parse(address.key()) }
             };
-            let mut slots: Vec<Slot> = self.graph.census().by_block[self.id.0]
-                .iter()
-                .map(slot)
-                .collect();
+            let mut slots: Vec<Slot> = self.graph.census().by_block[self.id.0].iter().map(slot).collect();
             slots.sort_by(|a, b| (self.module_of(a), &a.key).cmp(&(self.module_of(b), &b.key)));
             // A data source whose read waits may still be in the state, which is listed second.
             slots.dedup_by(|a, b| a.key == b.key && self.module_of(a) == self.module_of(b));
@@ -202,10 +152,7 @@ impl<'g> Block<'g> {
         })
     }
 
-    fn numbered(
-        self,
-        slots: Range<usize>,
-    ) -> impl ExactSizeIterator<Item = Instance<'g>> + Clone + use<'g> {
+    fn numbered(self, slots: Range<usize>) -> impl ExactSizeIterator<Item = Instance<'g>> + Clone + use<'g> {
         slots.map(move |slot| Instance { block: self, slot })
     }
 
@@ -215,10 +162,7 @@ impl<'g> Block<'g> {
     }
 
     /// Its instances in one module instance, which is given as by [`Address::module`].
-    pub fn instances_in(
-        self,
-        module: &str,
-    ) -> impl ExactSizeIterator<Item = Instance<'g>> + Clone + use<'g> {
+    pub fn instances_in(self, module: &str) -> impl ExactSizeIterator<Item = Instance<'g>> + Clone + use<'g> {
         let slots = self.slots();
         let start = slots.partition_point(|slot| self.module_of(slot) < module);
         self.numbered(start..slots.partition_point(|slot| self.module_of(slot) <= module))
@@ -236,11 +180,7 @@ impl<'g> Block<'g> {
         let key = match self.called() {
             Some(_) => {
                 let places = self.graph.places(self.module());
-                places.iter().find_map(|place| {
-                    self.graph
-                        .module_keys(&place.call_address(self.name()))
-                        .first()
-                })
+                places.iter().find_map(|place| self.graph.module_keys(&place.call_address(self.name())).first())
             }
             None => self.slots().first().map(|slot| &slot.key),
         };

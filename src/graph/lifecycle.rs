@@ -33,10 +33,7 @@ impl<'g> Block<'g> {
                 Access::Splat(_) => None,
             });
             let mut wanted = segments(path).map(|part| part.name);
-            root == "*"
-                || std::iter::once(root.as_str())
-                    .chain(keys)
-                    .all(|name| wanted.next() == Some(name))
+            root == "*" || std::iter::once(root.as_str()).chain(keys).all(|name| wanted.next() == Some(name))
         };
         match self.lifecycle("ignore_changes") {
             Some(Expr::Name(keyword)) => (keyword == "all").into(),

@@ -102,30 +102,16 @@ impl<'a> Graph<'a> {
                 BlockId(blocks.len() - 1)
             };
             let resources = node.module.resources.iter();
-            let resources = resources
-                .map(|resource| (resource.address.as_str(), add(Declared::Resource(resource))))
-                .collect();
+            let resources =
+                resources.map(|resource| (resource.address.as_str(), add(Declared::Resource(resource)))).collect();
             let outputs = node.module.outputs.iter();
-            let outputs = outputs
-                .map(|(name, output)| (name.as_str(), add(Declared::Output(name, output))))
-                .collect();
-            calls.extend(
-                node.children
-                    .iter()
-                    .map(|child| (*child, add(Declared::Call(*child)))),
-            );
+            let outputs = outputs.map(|(name, output)| (name.as_str(), add(Declared::Output(name, output)))).collect();
+            calls.extend(node.children.iter().map(|child| (*child, add(Declared::Call(*child)))));
             let caller = node.parent.and_then(|parent| modules.get(parent.index()));
-            let address = caller.map(|caller| {
-                Address::within(caller.address.as_str(), &format!("module.{}", node.name))
-            });
+            let address =
+                caller.map(|caller| Address::within(caller.address.as_str(), &format!("module.{}", node.name)));
             let (address, call) = (address.unwrap_or_default(), calls.get(&id).copied());
-            modules.push(ModuleBlocks {
-                address,
-                call,
-                all: first..blocks.len(),
-                resources,
-                outputs,
-            });
+            modules.push(ModuleBlocks { address, call, all: first..blocks.len(), resources, outputs });
         }
         Self {
             plan,
@@ -142,8 +128,7 @@ impl<'a> Graph<'a> {
 
     /// The block of an instance, a block, a module call or `output.NAME`. `None` if it is no longer configured.
     pub fn block(&self, address: &Address) -> Option<Block<'_>> {
-        let mut parts = crate::plan::segments(address.as_str())
-            .map(|part| part.name.len() + part.key.len() + 1);
+        let mut parts = crate::plan::segments(address.as_str()).map(|part| part.name.len() + part.key.len() + 1);
         let (mut module, mut start) = (ModuleId::ROOT, 0);
         for call in address.module_calls() {
             module = self.tree().child(module, call.name)?;
@@ -167,11 +152,7 @@ impl<'a> Graph<'a> {
     /// Whether planning failed, or may have: 1.4 and 1.5 write a plan after an error, with nothing to say so.
     pub fn may_have_failed(&self) -> bool {
         let unmarked = Version(1, 4, 0)..Version(1, 6, 0);
-        self.plan.errored.unwrap_or_else(|| {
-            self.plan
-                .version()
-                .is_some_and(|version| unmarked.contains(&version))
-        })
+        self.plan.errored.unwrap_or_else(|| self.plan.version().is_some_and(|version| unmarked.contains(&version)))
     }
 
     fn at(&self, id: BlockId) -> Block<'_> {
@@ -187,10 +168,7 @@ impl<'a> Graph<'a> {
     }
 
     fn blocks_in(&self, module: ModuleId) -> impl Iterator<Item = Block<'_>> {
-        self.module(module)
-            .all
-            .clone()
-            .map(|index| self.at(BlockId(index)))
+        self.module(module).all.clone().map(|index| self.at(BlockId(index)))
     }
 
     fn call_of(&self, module: ModuleId) -> Option<Block<'_>> {

@@ -35,13 +35,7 @@ impl<'a> ProviderNode<'a> {
     /// In the order of their keys.
     pub fn all(plan: &'a Plan<'a>) -> Vec<Self> {
         let configs = plan.configuration.provider_config.iter();
-        configs
-            .map(|(key, config)| Self {
-                key,
-                config,
-                planned: OnceLock::new(),
-            })
-            .collect()
+        configs.map(|(key, config)| Self { key, config, planned: OnceLock::new() }).collect()
     }
 }
 
@@ -56,16 +50,8 @@ pub struct Provider<'g> {
 
 impl Graph<'_> {
     fn provider<'g>(&'g self, key: &str) -> Option<Provider<'g>> {
-        let node = self.providers.get(
-            self.providers
-                .binary_search_by_key(&key, |node| node.key)
-                .ok()?,
-        )?;
-        Some(Provider {
-            graph: self,
-            key: node.key,
-            node: Some(node),
-        })
+        let node = self.providers.get(self.providers.binary_search_by_key(&key, |node| node.key).ok()?)?;
+        Some(Provider { graph: self, key: node.key, node: Some(node) })
     }
 }
 
@@ -77,21 +63,12 @@ impl<'g> Block<'g> {
             return None;
         };
         let (graph, key) = (self.graph, resource.provider_config_key.as_str());
-        let implied = |key| {
-            graph.provider(key).unwrap_or(Provider {
-                graph,
-                key,
-                node: None,
-            })
-        };
+        let implied = |key| graph.provider(key).unwrap_or(Provider { graph, key, node: None });
         let Some((scope, name)) = key.rsplit_once(':') else {
             return Some(implied(key));
         };
         if scope.starts_with("module.")
-            && graph
-                .plan
-                .version()
-                .is_none_or(|version| version >= crate::plan::Version(1, 2, 0))
+            && graph.plan.version().is_none_or(|version| version >= crate::plan::Version(1, 2, 0))
         {
             return Some(implied(key));
         }
@@ -99,22 +76,13 @@ impl<'g> Block<'g> {
         for call in self.enclosing_calls() {
             let own = [call.address().to_string(), call.name().to_owned()]
                 .map(|scope| graph.provider(&format!("{scope}:{name}")));
-            if let Some(own) = own
-                .into_iter()
-                .flatten()
-                .find(|own| !own.body().entries.is_empty())
-            {
+            if let Some(own) = own.into_iter().flatten().find(|own| !own.body().entries.is_empty()) {
                 return Some(own);
             }
         }
-        let may_be_passed = |call: Block| {
-            call.source()
-                .is_none_or(|body| body.value("providers").is_some())
-        };
-        let has_aliases = graph
-            .providers
-            .iter()
-            .any(|node| node.config.alias.is_some() && name.starts_with(&node.config.name));
+        let may_be_passed = |call: Block| call.source().is_none_or(|body| body.value("providers").is_some());
+        let has_aliases =
+            graph.providers.iter().any(|node| node.config.alias.is_some() && name.starts_with(&node.config.name));
         (!has_aliases || !self.enclosing_calls().any(may_be_passed)).then(|| implied(name))
     }
 }
@@ -131,18 +99,11 @@ impl<'g> Provider<'g> {
     }
 
     fn module_address(self) -> Address {
-        Address::new(
-            self.node
-                .and_then(|node| node.config.module_address.as_deref())
-                .unwrap_or_default(),
-        )
+        Address::new(self.node.and_then(|node| node.config.module_address.as_deref()).unwrap_or_default())
     }
 
     pub(super) fn module(self) -> ModuleId {
-        self.graph
-            .block(&self.module_address())
-            .and_then(Block::called)
-            .unwrap_or(ModuleId::ROOT)
+        self.graph.block(&self.module_address()).and_then(Block::called).unwrap_or(ModuleId::ROOT)
     }
 
     /// Its block in the source, if that agrees with the plan. Provider blocks are often written just before
@@ -161,9 +122,7 @@ impl<'g> Provider<'g> {
     pub(super) fn body(self) -> &'g Body {
         static EMPTY: OnceLock<Body> = OnceLock::new();
         match self.node {
-            Some(node) => node
-                .planned
-                .get_or_init(|| Body::of_expressions(node.config.expressions)),
+            Some(node) => node.planned.get_or_init(|| Body::of_expressions(node.config.expressions)),
             None => EMPTY.get_or_init(Body::default),
         }
     }
@@ -197,36 +156,21 @@ impl<'g> Provider<'g> {
                 .filter(|entry| !NOT_THE_ACCOUNT.contains(&entry.name.as_str()))
                 .collect::<Vec<_>>()
         };
-        let name = |provider: Self| {
-            provider
-                .key
-                .rsplit(':')
-                .next()
-                .and_then(|local| local.split('.').next())
-        };
+        let name = |provider: Self| provider.key.rsplit(':').next().and_then(|local| local.split('.').next());
         let same_module = self.module() == other.module();
-        let alike = name(self) == name(other)
-            && same_entries(&identity(self), &identity(other), same_module);
-        if self.key == other.key || alike {
-            Answer::Yes
-        } else {
-            Answer::CannotTell
-        }
+        let alike = name(self) == name(other) && same_entries(&identity(self), &identity(other), same_module);
+        if self.key == other.key || alike { Answer::Yes } else { Answer::CannotTell }
     }
 }
 
 fn same_entries(a: &[&Entry], b: &[&Entry], same_module: bool) -> bool {
     let same = |(a, b): (&&Entry, &&Entry)| match (&a.content, &b.content) {
         _ if a.name != b.name => false,
-        (Content::Value(Expr::Opaque(a)), Content::Value(Expr::Opaque(b))) => {
-            same_module && !a.is_empty() && a == b
-        }
+        (Content::Value(Expr::Opaque(a)), Content::Value(Expr::Opaque(b))) => same_module && !a.is_empty() && a == b,
         (Content::Value(a), Content::Value(b)) => a == b,
-        (Content::Block(a), Content::Block(b)) => same_entries(
-            &Vec::from_iter(&a.entries),
-            &Vec::from_iter(&b.entries),
-            same_module,
-        ),
+        (Content::Block(a), Content::Block(b)) => {
+            same_entries(&Vec::from_iter(&a.entries), &Vec::from_iter(&b.entries), same_module)
+        }
         _ => false,
     };
     a.len() == b.len() && a.iter().zip(b).all(same)

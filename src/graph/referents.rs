@@ -38,9 +38,7 @@ pub struct Referents<'g> {
 impl<'g> Referents<'g> {
     /// Those of one resource type, data sources included.
     pub fn of_type(&self, resource_type: &str) -> impl Iterator<Item = &Referent<'g>> {
-        self.all
-            .iter()
-            .filter(move |referent| referent.instance.block.resource_type() == resource_type)
+        self.all.iter().filter(move |referent| referent.instance.block.resource_type() == resource_type)
     }
 }
 
@@ -48,28 +46,15 @@ impl Graph<'_> {
     /// The one managed instance of `resource_type` that the argument at `path` refers to, if that is certain.
     /// An argument that copies another resource's (`vpc_id = aws_subnet.a.vpc_id`) is followed on.
     /// This reads references; an id that is written out refers to nothing.
-    pub fn referent(
-        &self,
-        change: &ResourceChange,
-        path: &str,
-        resource_type: &str,
-    ) -> Option<&ResourceChange<'_>> {
+    pub fn referent(&self, change: &ResourceChange, path: &str, resource_type: &str) -> Option<&ResourceChange<'_>> {
         let mut referents = self.referents(change, path);
         for _ in 0..MAX_RELAYS {
             match referents.of_type(resource_type).at_most_one().ok()? {
                 Some(only) => {
-                    return only
-                        .instance
-                        .change()
-                        .filter(|change| only.certain && change.is_managed());
+                    return only.instance.change().filter(|change| only.certain && change.is_managed());
                 }
                 None => {
-                    let relay = referents
-                        .all
-                        .iter()
-                        .exactly_one()
-                        .ok()
-                        .filter(|relay| relay.certain)?;
+                    let relay = referents.all.iter().exactly_one().ok().filter(|relay| relay.certain)?;
                     let instance = relay.instance;
                     referents = self.referents_in(
                         instance.block,
@@ -89,9 +74,8 @@ impl Graph<'_> {
     /// Without source, `other[count.index]` and `other[each.key]` are taken to mean the instance with the same
     /// key, if `other` has that key or, for `count`, as many instances.
     pub fn referents(&self, change: &ResourceChange, path: &str) -> Referents<'_> {
-        let found = self
-            .block(&change.address)
-            .map(|block| self.referents_in(block, &change.address, change.after(), path));
+        let found =
+            self.block(&change.address).map(|block| self.referents_in(block, &change.address, change.after(), path));
         found.unwrap_or_default()
     }
 
@@ -106,31 +90,14 @@ impl Graph<'_> {
             return Referents::default();
         };
         let (evaluator, names) = (Evaluator::new(self, Timing::Now), names(path));
-        let mut leaves = Leaves {
-            graph: self,
-            found: Vec::new(),
-            complete: !block.may_hide(&names),
-        };
+        let mut leaves = Leaves { graph: self, found: Vec::new(), complete: !block.may_hide(&names) };
         for found in find(block.body(), &names) {
-            evaluator
-                .argument(&found, &scope)
-                .iter()
-                .for_each(|value| leaves.collect(value, true));
+            evaluator.argument(&found, &scope).iter().for_each(|value| leaves.collect(value, true));
         }
         let elements = |value| {
-            if plan::Value::kind(value) == Some(Kind::Array) {
-                value.items()
-            } else {
-                vec![value]
-            }
+            if plan::Value::kind(value) == Some(Kind::Array) { value.items() } else { vec![value] }
         };
-        leaves.settle(
-            &planned
-                .select(path)
-                .into_iter()
-                .flat_map(elements)
-                .collect_vec(),
-        )
+        leaves.settle(&planned.select(path).into_iter().flat_map(elements).collect_vec())
     }
 }
 
@@ -150,21 +117,13 @@ impl<'g> Leaves<'g> {
     fn collect(&mut self, value: &Value, certain: bool) {
         match value {
             _ if !certain && value.weight() > MAX_CANDIDATES => self.complete = false,
-            Value::Attribute(id, steps) => self.found.push(Leaf {
-                instance: self.graph.instance_at(*id),
-                steps: steps.clone(),
-                certain,
-            }),
-            Value::Collection(all) => all
-                .items
-                .iter()
-                .for_each(|item| self.collect(item, certain)),
+            Value::Attribute(id, steps) => {
+                self.found.push(Leaf { instance: self.graph.instance_at(*id), steps: steps.clone(), certain })
+            }
+            Value::Collection(all) => all.items.iter().for_each(|item| self.collect(item, certain)),
             Value::Derived(derived) => {
                 self.complete &= derived.mix != Mix::Gap;
-                derived
-                    .parts
-                    .iter()
-                    .for_each(|part| self.collect(part, certain && derived.mix == Mix::All));
+                derived.parts.iter().for_each(|part| self.collect(part, certain && derived.mix == Mix::All));
             }
             _ => {}
         }
@@ -173,10 +132,7 @@ impl<'g> Leaves<'g> {
     /// Narrows the candidates down by the argument's planned `elements`.
     fn settle(mut self, elements: &[plan::Value]) -> Referents<'g> {
         let any_unknown = elements.iter().any(|element| element.has_unknown());
-        let texts = elements
-            .iter()
-            .filter_map(|element| element.as_str())
-            .collect_vec();
+        let texts = elements.iter().filter_map(|element| element.as_str()).collect_vec();
         let all_texts = texts.len() == elements.len();
         self.found.retain_mut(|leaf| {
             if leaf.certain {
@@ -184,35 +140,22 @@ impl<'g> Leaves<'g> {
             }
             // A splat has lost its attribute, which is an id, an ARN or a name more often than not.
             let values = match &leaf.steps[..] {
-                [] => ["id", "arn", "name"]
-                    .map(|name| leaf.instance.values().get(name))
-                    .to_vec(),
+                [] => ["id", "arn", "name"].map(|name| leaf.instance.values().get(name)).to_vec(),
                 steps => vec![leaf.instance.value_at(steps)],
             };
-            let own = values
-                .iter()
-                .filter_map(|value| value.as_str())
-                .filter(|text| !text.is_empty())
-                .collect_vec();
+            let own = values.iter().filter_map(|value| value.as_str()).filter(|text| !text.is_empty()).collect_vec();
             leaf.certain = own.iter().any(|own| texts.contains(own));
             let named = !leaf.steps.is_empty();
             let absent = named
                 && all_texts
                 && !own.is_empty()
-                && !own
-                    .iter()
-                    .any(|own| texts.iter().any(|text| text.contains(&**own)));
+                && !own.iter().any(|own| texts.iter().any(|text| text.contains(&**own)));
             let too_late = named && !any_unknown && values.iter().all(|value| value.is_unknown());
             !(absent || too_late || elements.iter().all(|element| element.is_null()))
         });
         let mut all: Vec<Referent> = Vec::new();
         let mut positions: HashMap<Instance, usize> = HashMap::default();
-        for Leaf {
-            instance,
-            steps,
-            certain,
-        } in self.found
-        {
+        for Leaf { instance, steps, certain } in self.found {
             let position = *positions.entry(instance).or_insert(all.len());
             match all.get_mut(position) {
                 Some(known) => known.certain |= certain,
@@ -226,28 +169,14 @@ impl<'g> Leaves<'g> {
         // As many candidates of a type as there are places to fill leaves no choice, and nor do enough certain ones.
         let kind = |referent: &Referent<'g>| referent.instance.block.resource_type();
         let candidates = all.iter().map(kind).counts();
-        let settled = all
-            .iter()
-            .filter(|referent| referent.certain)
-            .map(kind)
-            .counts();
+        let settled = all.iter().filter(|referent| referent.certain).map(kind).counts();
         let places = elements.len();
         all.retain(|referent| {
-            referent.certain
-                || !all_texts
-                || settled
-                    .get(kind(referent))
-                    .is_none_or(|count| *count < places)
+            referent.certain || !all_texts || settled.get(kind(referent)).is_none_or(|count| *count < places)
         });
         for referent in &mut all {
-            referent.certain |= self.complete
-                && candidates
-                    .get(kind(referent))
-                    .is_some_and(|count| *count <= places);
+            referent.certain |= self.complete && candidates.get(kind(referent)).is_some_and(|count| *count <= places);
         }
-        Referents {
-            all,
-            complete: self.complete,
-        }
+        Referents { all, complete: self.complete }
     }
 }

@@ -16,9 +16,7 @@ pub fn read_stream(stream: impl Read, expected_bytes: u64) -> Result<Vec<u8>, In
         return Err(InputError::TooLarge);
     }
     let mut bytes = Vec::new();
-    bytes
-        .try_reserve_exact(expected_bytes as usize)
-        .map_err(io::Error::from)?;
+    bytes.try_reserve_exact(expected_bytes as usize).map_err(io::Error::from)?;
     match stream.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 {
         0..=MAX_INPUT_BYTES => Ok(bytes),
         _ => Err(InputError::TooLarge),

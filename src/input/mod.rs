@@ -31,9 +31,7 @@ pub enum InputError {
     NotAPlan(#[from] NotAPlan),
     #[error(transparent)]
     Syntax(#[from] SyntaxError),
-    #[error(
-        "the plan's format_version is not 0.x or 1.x, the ones that this planguard reads; upgrade planguard"
-    )]
+    #[error("the plan's format_version is not 0.x or 1.x, the ones that this planguard reads; upgrade planguard")]
     NewerFormat,
 }
 
@@ -89,11 +87,7 @@ fn next_plan(text: &str, is_first: bool) -> (Result<Plan<'_>, InputError>, usize
 }
 
 fn accept(document: Document) -> Result<Plan, InputError> {
-    let major = document
-        .plan
-        .format_version
-        .as_deref()
-        .and_then(|version| version.split('.').next());
+    let major = document.plan.format_version.as_deref().and_then(|version| version.split('.').next());
     if major.is_some_and(|major| !matches!(major, "0" | "1")) {
         return Err(InputError::NewerFormat);
     }

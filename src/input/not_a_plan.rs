@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-const MAKE_A_PLAN: &str =
-    "run `terraform plan -out plan.out`, then `terraform show -json plan.out | planguard`";
+const MAKE_A_PLAN: &str = "run `terraform plan -out plan.out`, then `terraform show -json plan.out | planguard`";
 
 /// Input that is recognised as something other than a plan's JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,9 +14,7 @@ pub enum NotAPlan {
     Empty,
     #[error("this is a binary plan file (a zip); run `terraform show -json FILE | planguard`")]
     BinaryPlan,
-    #[error(
-        "this is an encrypted OpenTofu plan or state file; run `tofu show -json FILE | planguard`"
-    )]
+    #[error("this is an encrypted OpenTofu plan or state file; run `tofu show -json FILE | planguard`")]
     EncryptedPlan,
     #[error(
         "this is a bookmark for a saved plan that HCP Terraform holds; run `terraform show -json FILE | planguard`, which needs admin rights on the workspace"
@@ -27,15 +24,11 @@ pub enum NotAPlan {
         "this is HCP Terraform's redacted plan, which lacks the state and the configuration; fetch the plan's `json-output` instead of `json-output-redacted`, or run `terraform show -json plan.out`"
     )]
     RedactedPlan,
-    #[error(
-        "this is the state, which `terraform show -json` prints when no plan file is named; {MAKE_A_PLAN}"
-    )]
+    #[error("this is the state, which `terraform show -json` prints when no plan file is named; {MAKE_A_PLAN}")]
     ShownState,
     #[error("this is a state file, not a plan; {MAKE_A_PLAN}")]
     RawState,
-    #[error(
-        "this is the progress stream of `terraform plan -json`, which holds no attribute values; {MAKE_A_PLAN}"
-    )]
+    #[error("this is the progress stream of `terraform plan -json`, which holds no attribute values; {MAKE_A_PLAN}")]
     PlanStream,
     #[error("this is the output of `terraform validate -json`, not a plan; {MAKE_A_PLAN}")]
     Validation,
@@ -77,9 +70,7 @@ pub enum NotAPlan {
         "this holds Terragrunt's log lines, among which a failed unit would go unseen; run `terragrunt run --all --json-out-dir plans -- plan`, then `planguard plans`"
     )]
     TerragruntLog,
-    #[error(
-        "this is UTF-16 without a byte order mark; save the output of `terraform show -json plan.out` as UTF-8"
-    )]
+    #[error("this is UTF-16 without a byte order mark; save the output of `terraform show -json plan.out` as UTF-8")]
     BareUtf16,
     #[error(
         "this holds text that is not JSON; pipe in the standard output of `terraform show -json plan.out` and nothing else"
@@ -103,9 +94,7 @@ impl NotAPlan {
             () if has(&["provider_schemas"]) => Self::ProviderSchemas,
             () if has(&["root_module"]) => Self::Configuration,
             () if has(&["schema_version", "verdict"]) => Self::Report,
-            () if has(&["format_version"]) && (has(&["values"]) || keys.len() == 1) => {
-                Self::ShownState
-            }
+            () if has(&["format_version"]) && (has(&["values"]) || keys.len() == 1) => Self::ShownState,
             () if has(&["format_version"]) => Self::FilteredPlan,
             () if is_outputs(text) => Self::Outputs,
             () => Self::OtherJson,
@@ -116,9 +105,7 @@ impl NotAPlan {
     pub(super) fn from_text(text: &str) -> Self {
         let has = |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase));
         match () {
-            () if text.starts_with("[command]") || text.starts_with("::debug::") => {
-                Self::WrapperNoise
-            }
+            () if text.starts_with("[command]") || text.starts_with("::debug::") => Self::WrapperNoise,
             () if text.starts_with("::error::") => Self::WrapperError,
             () if has(&["] terraform: ", "] tofu: ", "STDOUT", " INFO  "]) => Self::TerragruntLog,
             () if has(&["Error: "]) => Self::ErrorText,
@@ -140,7 +127,5 @@ impl NotAPlan {
 
 fn is_outputs(text: &str) -> bool {
     let first = crate::json::Json::parse(text).and_then(|outputs| outputs.entries().next());
-    first.is_some_and(|(_, output)| {
-        output.get("sensitive").is_some() && output.get("type").is_some()
-    })
+    first.is_some_and(|(_, output)| output.get("sensitive").is_some() && output.get("type").is_some())
 }

@@ -38,10 +38,7 @@ impl<'de> Visitor<'de> for RawText {
         map.next_value()
     }
 
-    fn visit_newtype_struct<D: Deserializer<'de>>(
-        self,
-        deserializer: D,
-    ) -> Result<&'de str, D::Error> {
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<&'de str, D::Error> {
         <&RawValue>::deserialize(deserializer).map(RawValue::get)
     }
 }

@@ -39,9 +39,7 @@ impl<'a> Json<'a> {
     /// Reads text such as a policy held in a string. `None` if it is not JSON or is nested deeper
     /// than [`MAX_DEPTH`].
     pub fn parse(text: &'a str) -> Option<Self> {
-        serde_json::from_str(text)
-            .ok()
-            .filter(|_| find_lone_surrogate(text).is_none())
+        serde_json::from_str(text).ok().filter(|_| find_lone_surrogate(text).is_none())
     }
 
     /// Like [`Json::parse`], but only an object or an array counts.
@@ -61,9 +59,7 @@ impl<'a> Json<'a> {
         const TERRAFORMS_OWN: [&[u8]; 3] = [b"u003c", b"u003e", b"u0026"];
         let text = self.0.as_bytes();
         memchr::memchr_iter(b'\\', text).any(|at| match text.get(at + 1) {
-            Some(b'u') => !TERRAFORMS_OWN
-                .iter()
-                .any(|own| text[at + 1..].starts_with(own)),
+            Some(b'u') => !TERRAFORMS_OWN.iter().any(|own| text[at + 1..].starts_with(own)),
             next => next == Some(&b'/'),
         })
     }
@@ -137,8 +133,7 @@ impl<'a> Json<'a> {
 
     /// One member of an object.
     pub fn get(self, key: &str) -> Option<Json<'a>> {
-        self.entries()
-            .find_map(|(name, value)| (name == key).then_some(value))
+        self.entries().find_map(|(name, value)| (name == key).then_some(value))
     }
 
     /// Whether any object in here repeats a key. Readers disagree on what such text means.
@@ -150,11 +145,7 @@ impl<'a> Json<'a> {
     }
 
     fn children(self, kind: Kind) -> scan::Values<'a> {
-        scan::Values(if self.kind() == kind {
-            self.inside()
-        } else {
-            ""
-        })
+        scan::Values(if self.kind() == kind { self.inside() } else { "" })
     }
 
     /// What stands between the quotes or brackets.
@@ -181,12 +172,7 @@ mod tests {
     #[test]
     fn walks_members_whatever_the_white_space_and_escapes() {
         let document = json(" { \"a\\\"]\" : [ 1 , \"x\\\\\" , {\"b\":\"}\"} ] ,\r\n\"c\":null } ");
-        let items: Vec<_> = document
-            .get("a\"]")
-            .unwrap()
-            .items()
-            .map(Json::raw)
-            .collect();
+        let items: Vec<_> = document.get("a\"]").unwrap().items().map(Json::raw).collect();
         assert_eq!(items, ["1", "\"x\\\\\"", "{\"b\":\"}\"}"]);
         assert!(document.get("c").unwrap().is_null());
         assert!(document.get("b").is_none());
@@ -195,10 +181,7 @@ mod tests {
 
     #[test]
     fn equality_is_by_meaning() {
-        assert_eq!(
-            json(r#"{"a":1.0,"b":"\u003c"}"#),
-            json(r#"{ "b":"<", "a":1 }"#)
-        );
+        assert_eq!(json(r#"{"a":1.0,"b":"\u003c"}"#), json(r#"{ "b":"<", "a":1 }"#));
         for (a, b) in [
             ("[1,2]", "[2,1]"),
             ("9007199254740992", "9007199254740993"),
@@ -219,9 +202,6 @@ mod tests {
         assert!(Json::parse(r#""\ud800""#).is_none());
         assert!(Json::parse(r#""\uDC00""#).is_none());
         assert_eq!(json(r#""\ud83d\ude00""#).as_str().unwrap(), "😀");
-        assert_eq!(
-            json(r#""C:\\udacity\\ud800""#).as_str().unwrap(),
-            r"C:\udacity\ud800"
-        );
+        assert_eq!(json(r#""C:\\udacity\\ud800""#).as_str().unwrap(), r"C:\udacity\ud800");
     }
 }

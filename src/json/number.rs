@@ -41,11 +41,7 @@ impl<'a> Number<'a> {
             (sign, i128::from(exponent.parse::<i64>().ok()?) + point)
         };
         let digits = significant.trim_end_matches('0').to_owned();
-        Some(Decimal {
-            sign,
-            exponent,
-            digits,
-        })
+        Some(Decimal { sign, exponent, digits })
     }
 }
 
@@ -56,11 +52,7 @@ impl PartialOrd for Number<'_> {
         }
         let (a, b) = (self.decimal()?, other.decimal()?);
         let size = (a.exponent, a.digits).cmp(&(b.exponent, b.digits));
-        Some(
-            a.sign
-                .cmp(&b.sign)
-                .then(if a.sign.is_lt() { size.reverse() } else { size }),
-        )
+        Some(a.sign.cmp(&b.sign).then(if a.sign.is_lt() { size.reverse() } else { size }))
     }
 }
 
@@ -84,13 +76,7 @@ mod tests {
 
     #[test]
     fn spelling_does_not_count() {
-        for (a, b) in [
-            ("1", "1.00"),
-            ("1e3", "1000"),
-            ("-0", "0.0e9"),
-            ("0.05", "5E-2"),
-            ("12e+1", "120"),
-        ] {
+        for (a, b) in [("1", "1.00"), ("1e3", "1000"), ("-0", "0.0e9"), ("0.05", "5E-2"), ("12e+1", "120")] {
             assert_eq!(Number(a), Number(b));
         }
     }
@@ -113,9 +99,6 @@ mod tests {
         for pair in rising.windows(2) {
             assert!(Number(pair[0]) < Number(pair[1]), "{pair:?}");
         }
-        assert_ne!(
-            Number("1e99999999999999999999"),
-            Number("1e99999999999999999998")
-        );
+        assert_ne!(Number("1e99999999999999999999"), Number("1e99999999999999999998"));
     }
 }

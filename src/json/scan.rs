@@ -28,10 +28,7 @@ fn value_length(text: &[u8]) -> usize {
     match text.first() {
         Some(b'"') => string_end(text, 1),
         Some(b'{' | b'[') => container(text).length,
-        _ => text
-            .iter()
-            .position(|&byte| is_separator(byte))
-            .unwrap_or(text.len()),
+        _ => text.iter().position(|&byte| is_separator(byte)).unwrap_or(text.len()),
     }
 }
 
@@ -60,13 +57,8 @@ fn next_quote_or_backslash(text: &[u8]) -> Option<usize> {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let zero_bytes = |word: u64| word.wrapping_sub(ONES) & !word & (ONES << 7);
     let (words, tail) = text.as_chunks::<8>();
-    for (at, word) in words
-        .iter()
-        .map(|word| u64::from_le_bytes(*word))
-        .enumerate()
-    {
-        let hits = zero_bytes(word ^ (ONES * u64::from(b'"')))
-            | zero_bytes(word ^ (ONES * u64::from(b'\\')));
+    for (at, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
+        let hits = zero_bytes(word ^ (ONES * u64::from(b'"'))) | zero_bytes(word ^ (ONES * u64::from(b'\\')));
         if hits != 0 {
             return Some(at * 8 + hits.trailing_zeros() as usize / 8);
         }

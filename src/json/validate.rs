@@ -13,11 +13,8 @@ pub(super) fn is_too_deep(text: &str) -> bool {
 
 /// An upper bound on the depth, summed in bytes so that the compiler vectorises it.
 fn opening_brackets(text: &[u8]) -> usize {
-    let in_chunk =
-        |chunk: &[u8]| -> u8 { chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum() };
-    text.chunks(128)
-        .map(|chunk| usize::from(in_chunk(chunk)))
-        .sum()
+    let in_chunk = |chunk: &[u8]| -> u8 { chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum() };
+    text.chunks(128).map(|chunk| usize::from(in_chunk(chunk))).sum()
 }
 
 /// The offset of a `\u` escape that is half a surrogate pair, and so names no character.

@@ -35,23 +35,19 @@ impl TryFrom<String> for Condition {
         first
             .zip(tests.collect::<Option<_>>())
             .map(|(first, others)| Self { first, others })
-            .ok_or_else(|| {
-                format!("`{text}` is not of the form `path`, `!path` or `path=A|B`, joined by `&`")
-            })
+            .ok_or_else(|| format!("`{text}` is not of the form `path`, `!path` or `path=A|B`, joined by `&`"))
     }
 }
 
 impl Condition {
     /// Whether a resource with these attributes passes every test.
     pub fn holds(&self, attributes: Value) -> bool {
-        self.tests()
-            .all(|test| test.outcome(attributes) == Some(true))
+        self.tests().all(|test| test.outcome(attributes) == Some(true))
     }
 
     /// Whether it holds, or might once the unknown values are known.
     pub fn may_hold(&self, attributes: Value) -> bool {
-        self.tests()
-            .all(|test| test.outcome(attributes) != Some(false))
+        self.tests().all(|test| test.outcome(attributes) != Some(false))
     }
 
     /// The attribute of the first test, which messages name.
@@ -72,38 +68,24 @@ impl Condition {
 impl Test {
     fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
-        let (negated, text) = text
-            .strip_prefix('!')
-            .map_or((false, text), |rest| (true, rest));
+        let (negated, text) = text.strip_prefix('!').map_or((false, text), |rest| (true, rest));
         let (path, patterns) = match text.split_once('=') {
             Some((path, patterns)) => {
-                let patterns = patterns
-                    .split('|')
-                    .map(str::trim)
-                    .map(WildMatch::new_case_insensitive);
+                let patterns = patterns.split('|').map(str::trim).map(WildMatch::new_case_insensitive);
                 (path.trim(), Some(patterns.collect()))
             }
             None => (text, None),
         };
-        let is_name = |name: &str| {
-            !name.is_empty()
-                && name
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || c == '_' || c == '-')
-        };
-        path.split('.').all(is_name).then(|| Self {
-            negated,
-            path: path.to_owned(),
-            patterns,
-        })
+        let is_name =
+            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+        path.split('.').all(is_name).then(|| Self { negated, path: path.to_owned(), patterns })
     }
 
     /// `None` while it depends on an unknown value.
     fn outcome(&self, attributes: Value) -> Option<bool> {
         let values = attributes.select(&self.path);
         let passes = values.iter().any(|&value| self.accepts(value));
-        (passes || !values.iter().any(|value| value.has_unknown()))
-            .then_some(passes != self.negated)
+        (passes || !values.iter().any(|value| value.has_unknown())).then_some(passes != self.negated)
     }
 
     fn accepts(&self, value: Value) -> bool {
@@ -129,39 +111,17 @@ mod tests {
 
     fn verdicts(condition: &str) -> (bool, bool) {
         let attributes = r#"{"on":true,"off":false,"none":"","ports":["80","443"],"tier":"Basic_HDD","disk":[{"size":5},{"size":7}]}"#;
-        let value = Value::new(
-            Json::parse(attributes),
-            Json::parse(r#"{"later":true}"#),
-            None,
-        );
+        let value = Value::new(Json::parse(attributes), Json::parse(r#"{"later":true}"#), None);
         let condition = Condition::try_from(condition.to_owned()).expect("a valid condition");
         (condition.holds(value), condition.may_hold(value))
     }
 
     #[test]
     fn known_values_decide() {
-        for holds in [
-            "on",
-            "!off",
-            "!none",
-            "!absent",
-            "tier=ZONAL|BASIC_*",
-            "disk.size=7",
-            "ports=443",
-            "on & disk",
-        ] {
+        for holds in ["on", "!off", "!none", "!absent", "tier=ZONAL|BASIC_*", "disk.size=7", "ports=443", "on & disk"] {
             assert_eq!(verdicts(holds), (true, true), "{holds}");
         }
-        for fails in [
-            "off",
-            "none",
-            "absent",
-            "tier=BASIC",
-            "ports=44",
-            "!disk.size=5",
-            "on & off",
-            "later & off",
-        ] {
+        for fails in ["off", "none", "absent", "tier=BASIC", "ports=44", "!disk.size=5", "on & off", "later & off"] {
             assert_eq!(verdicts(fails), (false, false), "{fails}");
         }
     }

@@ -1,8 +1,22 @@
 //! Facts about resource types, as data. A topic is a module with a `Row` type, and one
 //! `data/<provider>/<topic>.toml` for each provider.
 
+pub mod attachment;
 pub mod condition;
+pub mod identity;
+pub mod limits;
+pub mod network;
+pub mod ordering;
+pub mod ownership;
+pub mod protection;
+pub mod regions;
+pub mod required;
+pub mod spelling;
+pub mod stateful;
+pub mod subnets;
 mod table;
+pub mod updates;
+pub mod volatility;
 
 use std::collections::BTreeMap;
 
@@ -23,8 +37,6 @@ pub struct Topic<'a> {
 
 macro_rules! topics {
     ($($name:ident: $summary:literal,)*) => {
-        $(pub mod $name;)*
-
         /// Every table.
         pub struct Knowledge {
             $(#[doc = $summary] pub $name: Table<$name::Row>,)*
@@ -92,11 +104,7 @@ mod tests {
     #[test]
     fn every_builtin_row_parses() {
         let knowledge = Knowledge::default();
-        let rows: usize = knowledge
-            .topics()
-            .iter()
-            .map(|topic| topic.rows.len())
-            .sum();
+        let rows: usize = knowledge.topics().iter().map(|topic| topic.rows.len()).sum();
         assert_eq!(rows, super::table::builtin_row_count());
     }
 }

@@ -99,11 +99,9 @@ impl Pattern {
     /// Whether it names the value at `path`. A leading `**` never reaches into a map.
     pub fn matches(&self, path: &[Name]) -> bool {
         match &self.parts[..] {
-            [None, rest @ ..] => path
-                .iter()
-                .take_while(|name| !name.may_be_key)
-                .enumerate()
-                .any(|(at, _)| fits(rest, &path[at..])),
+            [None, rest @ ..] => {
+                path.iter().take_while(|name| !name.may_be_key).enumerate().any(|(at, _)| fits(rest, &path[at..]))
+            }
             parts => fits(parts, path),
         }
     }
@@ -113,18 +111,15 @@ fn fits(parts: &[Option<WildMatch>], path: &[Name]) -> bool {
     match (parts, path) {
         ([], _) => path.is_empty(),
         ([None, rest @ ..], _) => (0..=path.len()).any(|at| fits(rest, &path[at..])),
-        ([Some(part), rest @ ..], [name, below @ ..]) => {
-            fits(rest, below) && part.matches(name.text)
-        }
+        ([Some(part), rest @ ..], [name, below @ ..]) => fits(rest, below) && part.matches(name.text),
         (_, []) => false,
     }
 }
 
 /// The rows of `table` that cover a type: its own, then those of its prefixes, then `*`.
 pub fn covering<'t, R: super::Row>(table: &'t Table<R>, resource_type: &str) -> Vec<&'t R> {
-    let prefixes = resource_type
-        .rmatch_indices('_')
-        .filter_map(|(at, _)| table.get(&format!("{}_*", &resource_type[..at])));
+    let prefixes =
+        resource_type.rmatch_indices('_').filter_map(|(at, _)| table.get(&format!("{}_*", &resource_type[..at])));
     let own = table.get(resource_type).into_iter();
     own.chain(prefixes).chain(table.get("*")).collect()
 }

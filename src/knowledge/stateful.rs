@@ -94,7 +94,8 @@ impl Store {
 impl Row {
     /// Whether an object with these attributes holds data of its own.
     pub fn holds_data(&self, attributes: Value) -> bool {
-        self.when.iter().all(|when| when.holds(attributes)) && !self.unless.iter().any(|unless| unless.holds(attributes))
+        self.when.iter().all(|when| when.holds(attributes))
+            && !self.unless.iter().any(|unless| unless.holds(attributes))
     }
 }
 

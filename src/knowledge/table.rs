@@ -31,24 +31,15 @@ pub struct Mention {
 impl Mention {
     /// The type alone.
     pub fn of_type(resource_type: &str) -> Self {
-        Self {
-            resource_type: resource_type.to_owned(),
-            attribute: None,
-        }
+        Self { resource_type: resource_type.to_owned(), attribute: None }
     }
 
     /// The type and each of `attributes` on it.
-    pub fn all(
-        resource_type: &str,
-        attributes: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Vec<Self> {
-        let attributes = attributes.into_iter().map(|attribute| Self {
-            attribute: Some(attribute.as_ref().to_owned()),
-            ..Self::of_type(resource_type)
-        });
-        std::iter::once(Self::of_type(resource_type))
-            .chain(attributes)
-            .collect()
+    pub fn all(resource_type: &str, attributes: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Self> {
+        let attributes = attributes
+            .into_iter()
+            .map(|attribute| Self { attribute: Some(attribute.as_ref().to_owned()), ..Self::of_type(resource_type) });
+        std::iter::once(Self::of_type(resource_type)).chain(attributes).collect()
     }
 }
 
@@ -72,28 +63,18 @@ impl<R: Row> Table<R> {
     pub(super) fn new(topic: &str, added: BTreeMap<String, R>) -> Self {
         let start = BUILTIN.partition_point(|row| row.topic < topic);
         let builtin = &BUILTIN[start..BUILTIN.partition_point(|row| row.topic <= topic)];
-        Self {
-            builtin,
-            parsed: builtin.iter().map(|_| OnceLock::new()).collect(),
-            added,
-        }
+        Self { builtin, parsed: builtin.iter().map(|_| OnceLock::new()).collect(), added }
     }
 
     /// The row for a resource type.
     pub fn get(&self, key: &str) -> Option<&R> {
-        self.added
-            .get(key)
-            .or_else(|| Some(self.builtin_row(self.position(key)?)))
+        self.added.get(key).or_else(|| Some(self.builtin_row(self.position(key)?)))
     }
 
     /// Every key in order, without parsing a row.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         let builtin = self.builtin.iter().map(|row| row.key);
-        self.added
-            .keys()
-            .map(String::as_str)
-            .merge_by(builtin, |a, b| a <= b)
-            .dedup()
+        self.added.keys().map(String::as_str).merge_by(builtin, |a, b| a <= b).dedup()
     }
 
     /// Every row in order. This parses them all: in a rule, look up the plan's types instead.
@@ -113,9 +94,7 @@ impl<R: Row> Table<R> {
     fn builtin_row(&self, at: usize) -> &R {
         let BuiltinRow { topic, key, json } = &self.builtin[at];
         // A test parses every built-in row, so this cannot fail in a release.
-        let parse = || {
-            serde_json::from_str(json).unwrap_or_else(|error| panic!("{topic} row {key}: {error}"))
-        };
+        let parse = || serde_json::from_str(json).unwrap_or_else(|error| panic!("{topic} row {key}: {error}"));
         self.parsed[at].get_or_init(parse)
     }
 }

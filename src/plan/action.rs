@@ -60,9 +60,7 @@ impl From<Vec<Step>> for Action {
             [Step::Forget] => Self::Forget,
             [Step::Create, Step::Forget] | [Step::Forget, Step::Create] => Self::CreateAndForget,
             [Step::Open] => Self::Open,
-            _ => Self::Unrecognized {
-                deletes: steps.contains(&Step::Delete),
-            },
+            _ => Self::Unrecognized { deletes: steps.contains(&Step::Delete) },
         }
     }
 }
@@ -95,11 +93,7 @@ impl Action {
 
     /// Whether there is an old and a new value to compare.
     pub fn has_both_sides(self) -> bool {
-        self.is_replace()
-            || matches!(
-                self,
-                Self::Update | Self::CreateAndForget | Self::Unrecognized { .. }
-            )
+        self.is_replace() || matches!(self, Self::Update | Self::CreateAndForget | Self::Unrecognized { .. })
     }
 }
 

@@ -74,12 +74,7 @@ impl Address {
     /// The module calls on the way here, outermost first.
     pub fn module_calls(&self) -> impl Iterator<Item = Segment<'_>> + Clone {
         let mut parts = segments(&self.0);
-        let next_call = move || {
-            parts
-                .next()
-                .filter(|part| part.name == "module")
-                .and(parts.next())
-        };
+        let next_call = move || parts.next().filter(|part| part.name == "module").and(parts.next());
         std::iter::from_fn(next_call).fuse()
     }
 
@@ -96,10 +91,7 @@ impl Address {
     fn split(&self) -> (&str, &str) {
         let length = |call: Segment| "module.".len() + call.name.len() + call.key.len() + 1;
         let local_start: usize = self.module_calls().map(length).sum();
-        let module = self
-            .0
-            .get(..local_start.saturating_sub(1))
-            .unwrap_or(&self.0);
+        let module = self.0.get(..local_start.saturating_sub(1)).unwrap_or(&self.0);
         (module, self.0.get(local_start..).unwrap_or_default())
     }
 
@@ -119,10 +111,7 @@ impl Address {
             return Cow::Borrowed(&self.0);
         }
         let mut block = String::with_capacity(self.0.len());
-        block.extend(itertools::intersperse(
-            segments(&self.0).map(|part| part.name),
-            ".",
-        ));
+        block.extend(itertools::intersperse(segments(&self.0).map(|part| part.name), "."));
         Cow::Owned(block)
     }
 }
@@ -150,13 +139,7 @@ mod tests {
         assert_eq!(address.local(), r#"data.t.module["é.]"]"#);
         assert_eq!(address.key(), r#"["é.]"]"#);
         assert_eq!(address.block(), "module.a.module.b.data.t.module");
-        assert_eq!(
-            address
-                .module_calls()
-                .map(|call| call.name)
-                .collect::<Vec<_>>(),
-            ["a", "b"]
-        );
+        assert_eq!(address.module_calls().map(|call| call.name).collect::<Vec<_>>(), ["a", "b"]);
     }
 
     #[test]

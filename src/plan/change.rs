@@ -109,20 +109,12 @@ pub struct RelevantAttribute<'a> {
 impl<'a> Change<'a> {
     /// The refreshed value; null on create.
     pub fn before(&self) -> Value<'a> {
-        Value::new(
-            self.before.or(Some(Json::NULL)),
-            None,
-            self.before_sensitive,
-        )
+        Value::new(self.before.or(Some(Json::NULL)), None, self.before_sensitive)
     }
 
     /// The planned value; null on delete.
     pub fn after(&self) -> Value<'a> {
-        Value::new(
-            self.after.or(Some(Json::NULL)),
-            self.after_unknown,
-            self.after_sensitive,
-        )
+        Value::new(self.after.or(Some(Json::NULL)), self.after_unknown, self.after_sensitive)
     }
 
     /// Whether the producer wrote sensitivity masks at all.
@@ -154,9 +146,7 @@ impl<'a> ResourceChange<'a> {
 
     /// Where it came from, if this plan moves it.
     pub fn moved_from(&self) -> Option<&Address> {
-        self.previous_address
-            .as_ref()
-            .filter(|old| **old != self.address)
+        self.previous_address.as_ref().filter(|old| **old != self.address)
     }
 
     /// Filtered plans drop the fields that the address repeats.
@@ -164,9 +154,7 @@ impl<'a> ResourceChange<'a> {
         if !self.resource_type.is_empty() && !self.name.is_empty() {
             return;
         }
-        let names: Vec<_> = segments(self.address.local())
-            .map(|part| part.name)
-            .collect();
+        let names: Vec<_> = segments(self.address.local()).map(|part| part.name).collect();
         if let [mode @ .., resource_type, name] = &names[..] {
             self.resource_type = Cow::Owned((*resource_type).to_owned());
             self.name = Cow::Owned((*name).to_owned());

@@ -148,16 +148,9 @@ impl<'a> Configuration<'a> {
 
     /// The only sign is the registry in providers' names, and a plan may have none.
     pub fn made_by_opentofu(&self) -> Option<bool> {
-        let names = self
-            .provider_config
-            .values()
-            .filter_map(|provider| provider.full_name.as_deref());
+        let names = self.provider_config.values().filter_map(|provider| provider.full_name.as_deref());
         let uses = |registry| names.clone().any(|name| name.starts_with(registry));
-        if uses("registry.opentofu.org/") {
-            Some(true)
-        } else {
-            uses("registry.terraform.io/").then_some(false)
-        }
+        if uses("registry.opentofu.org/") { Some(true) } else { uses("registry.terraform.io/").then_some(false) }
     }
 }
 
@@ -170,17 +163,9 @@ impl<'a> ModuleTree<'a> {
         module: &'a Module<'a>,
     ) -> ModuleId {
         let id = ModuleId(self.0.len());
-        self.0.push(ModuleNode {
-            parent,
-            name,
-            call,
-            module,
-            children: Vec::new(),
-        });
+        self.0.push(ModuleNode { parent, name, call, module, children: Vec::new() });
         let calls = module.module_calls.iter();
-        self.0[id.0].children = calls
-            .map(|(name, call)| self.add(Some(id), name, Some(call), &call.module))
-            .collect();
+        self.0[id.0].children = calls.map(|(name, call)| self.add(Some(id), name, Some(call), &call.module)).collect();
         id
     }
 
@@ -190,13 +175,7 @@ impl<'a> ModuleTree<'a> {
 
     pub fn child(&self, id: ModuleId, name: &str) -> Option<ModuleId> {
         let children = &self[id].children;
-        children
-            .get(
-                children
-                    .binary_search_by_key(&name, |child| self[*child].name)
-                    .ok()?,
-            )
-            .copied()
+        children.get(children.binary_search_by_key(&name, |child| self[*child].name).ok()?).copied()
     }
 
     /// The module, its caller, and so on to the root.

@@ -32,12 +32,7 @@ impl<'a> Document<'a> {
             true => ReadAhead::of(text),
             false => ReadAhead::default(),
         };
-        let mut document = Self {
-            plan: Plan::default(),
-            keys: BTreeSet::new(),
-            length: 0,
-            planned_values: "{}",
-        };
+        let mut document = Self { plan: Plan::default(), keys: BTreeSet::new(), length: 0, planned_values: "{}" };
         let mut cursor = Cursor { text, at: 0 };
         cursor.expect('{')?;
         while !cursor.take('}') {
@@ -47,31 +42,18 @@ impl<'a> Document<'a> {
             let key: String = cursor.value("a key")?;
             cursor.expect(':')?;
             if document.keys.contains(&key) {
-                return Err(SyntaxError::at(
-                    text,
-                    cursor.at,
-                    "a top-level key is repeated",
-                ));
+                return Err(SyntaxError::at(text, cursor.at, "a top-level key is repeated"));
             }
             document.read_field(&key, &mut cursor, &mut ahead)?;
             document.keys.insert(key);
         }
         document.length = cursor.at;
-        let surrogate = ahead
-            .lone_surrogate
-            .unwrap_or_else(|| find_lone_surrogate(&text[..cursor.at]));
+        let surrogate = ahead.lone_surrogate.unwrap_or_else(|| find_lone_surrogate(&text[..cursor.at]));
         if let Some(at) = surrogate.filter(|&at| at < cursor.at) {
-            return Err(SyntaxError::at(
-                text,
-                at,
-                "invalid JSON (a \\u escape names no character)",
-            ));
+            return Err(SyntaxError::at(text, at, "invalid JSON (a \\u escape names no character)"));
         }
         let plan = &mut document.plan;
-        let resources = plan
-            .resource_changes
-            .iter_mut()
-            .chain(&mut plan.resource_drift);
+        let resources = plan.resource_changes.iter_mut().chain(&mut plan.resource_drift);
         resources.for_each(ResourceChange::complete_from_address);
         Ok(document)
     }
@@ -79,20 +61,10 @@ impl<'a> Document<'a> {
     /// Whether `planned_values` has a resource that is to be managed after the apply.
     pub fn plans_resources(&self) -> bool {
         let values: Result<StateValues, _> = serde_json::from_str(self.planned_values);
-        values.map_or(true, |values| {
-            values
-                .into_resources()
-                .iter()
-                .any(|r| r.mode == super::Mode::Managed)
-        })
+        values.map_or(true, |values| values.into_resources().iter().any(|r| r.mode == super::Mode::Managed))
     }
 
-    fn read_field(
-        &mut self,
-        key: &str,
-        cursor: &mut Cursor<'a>,
-        ahead: &mut ReadAhead<'a>,
-    ) -> Result<(), SyntaxError> {
+    fn read_field(&mut self, key: &str, cursor: &mut Cursor<'a>, ahead: &mut ReadAhead<'a>) -> Result<(), SyntaxError> {
         let plan = &mut self.plan;
         match key {
             "format_version" => plan.format_version = cursor.field(key)?,
@@ -103,12 +75,8 @@ impl<'a> Document<'a> {
                 cursor.large_field(key, ahead.planned_values.take())?;
                 self.planned_values = &cursor.text[start..cursor.at];
             }
-            "resource_drift" => {
-                plan.resource_drift = cursor.large_field(key, ahead.resource_drift.take())?
-            }
-            "resource_changes" => {
-                plan.resource_changes = cursor.large_field(key, ahead.resource_changes.take())?
-            }
+            "resource_drift" => plan.resource_drift = cursor.large_field(key, ahead.resource_drift.take())?,
+            "resource_changes" => plan.resource_changes = cursor.large_field(key, ahead.resource_changes.take())?,
             "deferred_changes" => plan.deferred_changes = cursor.field(key)?,
             "output_changes" => plan.output_changes = cursor.field(key)?,
             "action_invocations" => plan.action_invocations = cursor.field(key)?,
@@ -146,19 +114,14 @@ impl<'a> Cursor<'a> {
     fn expect(&mut self, punctuation: char) -> Result<(), SyntaxError> {
         match self.take(punctuation) {
             true => Ok(()),
-            false => Err(SyntaxError::at(
-                self.text,
-                self.at,
-                format!("invalid JSON (expected `{punctuation}`)"),
-            )),
+            false => Err(SyntaxError::at(self.text, self.at, format!("invalid JSON (expected `{punctuation}`)"))),
         }
     }
 
     fn value<T: Deserialize<'a>>(&mut self, name: &str) -> Result<T, SyntaxError> {
         let mut values = serde_json::Deserializer::from_str(&self.text[self.at..]).into_iter();
         let value = values.next().ok_or(SyntaxError::CutOff)?;
-        let value =
-            value.map_err(|error| SyntaxError::in_field(self.text, self.at, name, &error))?;
+        let value = value.map_err(|error| SyntaxError::in_field(self.text, self.at, name, &error))?;
         self.at += values.byte_offset();
         Ok(value)
     }
@@ -196,11 +159,7 @@ impl<'a, T: Deserialize<'a> + Default> Guess<T> {
         let start = memchr::memmem::find(text.as_bytes(), label.as_bytes())? + label.len();
         let mut cursor = Cursor { text, at: start };
         let value = cursor.field(key).ok()?;
-        Some(Self {
-            start,
-            end: cursor.at,
-            value,
-        })
+        Some(Self { start, end: cursor.at, value })
     }
 }
 

@@ -23,15 +23,8 @@ impl<'a> Index<'a> {
     /// Indexes `plan`.
     pub fn new(plan: &'a Plan<'a>) -> Self {
         let (mut changed, mut by_type) = (Vec::new(), HashMap::<_, Vec<_>>::default());
-        for resource in plan
-            .resource_changes
-            .iter()
-            .filter(|resource| resource.is_managed())
-        {
-            by_type
-                .entry(&*resource.resource_type)
-                .or_default()
-                .push(resource);
+        for resource in plan.resource_changes.iter().filter(|resource| resource.is_managed()) {
+            by_type.entry(&*resource.resource_type).or_default().push(resource);
             if resource.action() != Action::NoOp {
                 changed.push(resource);
             }
@@ -39,15 +32,7 @@ impl<'a> Index<'a> {
         let mut types: Vec<_> = by_type.keys().copied().collect();
         types.sort_unstable();
         let (by_address, drift, state) = Default::default();
-        Self {
-            plan,
-            changed,
-            by_type,
-            types,
-            by_address,
-            drift,
-            state,
-        }
+        Self { plan, changed, by_type, types, by_address, drift, state }
     }
 
     /// The managed objects whose action is not `no-op`, deposed ones included.
@@ -67,55 +52,35 @@ impl<'a> Index<'a> {
 
     /// The entry of `resource_changes` at an address; never a deposed object.
     pub fn resource(&self, address: &str) -> Option<&'a ResourceChange<'a>> {
-        self.by_address
-            .get_or_init(|| current(&self.plan.resource_changes))
-            .get(address)
-            .copied()
+        self.by_address.get_or_init(|| current(&self.plan.resource_changes)).get(address).copied()
     }
 
     /// What changed at an address outside Terraform.
     pub fn drift(&self, address: &str) -> Option<&'a ResourceChange<'a>> {
-        self.drift
-            .get_or_init(|| current(&self.plan.resource_drift))
-            .get(address)
-            .copied()
+        self.drift.get_or_init(|| current(&self.plan.resource_drift)).get(address).copied()
     }
 
     /// The prior state's object or data source at an address; never a deposed object.
     pub fn state(&self, address: &str) -> Option<&'a StateResource<'a>> {
         let build = || {
-            let current = self
-                .plan
-                .prior_state
-                .iter()
-                .filter(|object| object.deposed_key.is_none());
-            current
-                .map(|object| (object.address.as_str(), object))
-                .collect()
+            let current = self.plan.prior_state.iter().filter(|object| object.deposed_key.is_none());
+            current.map(|object| (object.address.as_str(), object)).collect()
         };
         self.state.get_or_init(build).get(address).copied()
     }
 
     /// The data sources that were read while planning.
     pub fn data_sources(&self) -> impl Iterator<Item = &'a StateResource<'a>> + use<'a> {
-        self.plan
-            .prior_state
-            .iter()
-            .filter(|object| object.mode == Mode::Data)
+        self.plan.prior_state.iter().filter(|object| object.mode == Mode::Data)
     }
 
     /// The data sources whose read waits for the apply.
     pub fn postponed_reads(&self) -> impl Iterator<Item = &'a ResourceChange<'a>> + use<'a> {
-        self.plan
-            .resource_changes
-            .iter()
-            .filter(|resource| resource.action() == Action::Read)
+        self.plan.resource_changes.iter().filter(|resource| resource.action() == Action::Read)
     }
 }
 
 fn current<'a>(entries: &'a [ResourceChange<'a>]) -> HashMap<&'a str, &'a ResourceChange<'a>> {
     let current = entries.iter().filter(|entry| entry.deposed.is_none());
-    current
-        .map(|entry| (entry.address.as_str(), entry))
-        .collect()
+    current.map(|entry| (entry.address.as_str(), entry)).collect()
 }

@@ -53,21 +53,15 @@ impl<'a> Mask<'a> {
     /// The members that have a mark, by key; none if it is the same for all.
     pub fn marked_entries(self) -> Vec<(Cow<'a, str>, Self)> {
         let entries = self.parts().entries();
-        let mut marked: Vec<_> = entries
-            .map(|(key, member)| (key, Self::of(Some(member))))
-            .filter(|(_, mask)| !mask.is_clear())
-            .collect();
+        let mut marked: Vec<_> =
+            entries.map(|(key, member)| (key, Self::of(Some(member)))).filter(|(_, mask)| !mask.is_clear()).collect();
         marked.sort_by(|a, b| a.0.cmp(&b.0));
         marked
     }
 
     /// The mask of a child that has none of its own.
     pub fn inherited(self) -> Self {
-        if self.is_all() {
-            Self::All
-        } else {
-            Self::Clear
-        }
+        if self.is_all() { Self::All } else { Self::Clear }
     }
 
     fn parts(self) -> Json<'a> {
@@ -79,7 +73,5 @@ impl<'a> Mask<'a> {
 }
 
 fn holds_true(json: Json) -> bool {
-    json.as_bool() == Some(true)
-        || json.items().any(holds_true)
-        || json.entries().any(|(_, member)| holds_true(member))
+    json.as_bool() == Some(true) || json.items().any(holds_true) || json.entries().any(|(_, member)| holds_true(member))
 }

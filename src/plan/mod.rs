@@ -22,9 +22,7 @@ use serde::{Deserialize, Deserializer};
 
 pub use action::{Action, Reason};
 pub use address::{Address, Segment, segments};
-pub use change::{
-    ActionInvocation, Change, DeferredChange, Mode, RelevantAttribute, ResourceChange,
-};
+pub use change::{ActionInvocation, Change, DeferredChange, Mode, RelevantAttribute, ResourceChange};
 pub use checks::{Check, CheckAddress, CheckInstance, CheckProblem, CheckStatus};
 pub use configuration::Configuration;
 pub use diagnostic::{Diagnostic, SourcePosition, SourceRange};
@@ -95,12 +93,8 @@ impl Plan<'_> {
 
     /// Whether secrets are marked. Before 0.15.2 providers' sensitive attributes were not.
     pub fn has_marks(&self) -> bool {
-        self.version()
-            .is_none_or(|version| version >= Version(0, 15, 2))
-            && self
-                .resource_changes
-                .iter()
-                .all(|resource| resource.change.has_masks())
+        self.version().is_none_or(|version| version >= Version(0, 15, 2))
+            && self.resource_changes.iter().all(|resource| resource.change.has_masks())
     }
 }
 

@@ -75,11 +75,7 @@ pub fn says_secret(name: &str) -> bool {
             return false;
         }
         let (before, word) = rest.split_at(last_word_start(rest));
-        let is_one_of = |words: &[&str]| {
-            words
-                .iter()
-                .any(|w| word.eq_ignore_ascii_case(w.as_bytes()))
-        };
+        let is_one_of = |words: &[&str]| words.iter().any(|w| word.eq_ignore_ascii_case(w.as_bytes()));
         if has_secret_ending(rest) || is_one_of(LAST_WORDS) {
             return true;
         }
@@ -106,46 +102,33 @@ fn may_end_a_listed_word(name: &[u8]) -> bool {
     fn slot(letter: u8) -> usize {
         usize::from(letter % 32)
     }
-    let ends_one = |name: &[u8]| matches!(*name, [.., before, last] if LAST_LETTERS[slot(last)] >> slot(before) & 1 == 1);
+    let ends_one =
+        |name: &[u8]| matches!(*name, [.., before, last] if LAST_LETTERS[slot(last)] >> slot(before) & 1 == 1);
     ends_one(name) || ends_one(singular(name))
 }
 
 fn singular(name: &[u8]) -> &[u8] {
-    name.strip_suffix(b"s")
-        .or(name.strip_suffix(b"S"))
-        .unwrap_or(name)
+    name.strip_suffix(b"s").or(name.strip_suffix(b"S")).unwrap_or(name)
 }
 
 fn trim_end(name: &[u8]) -> &[u8] {
-    &name[..name
-        .iter()
-        .rposition(u8::is_ascii_alphabetic)
-        .map_or(0, |last| last + 1)]
+    &name[..name.iter().rposition(u8::is_ascii_alphabetic).map_or(0, |last| last + 1)]
 }
 
 fn last_word_start(name: &[u8]) -> usize {
-    let starts_word = |pair: &[u8]| {
-        !pair[0].is_ascii_alphabetic()
-            || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
-    };
-    name.windows(2)
-        .rposition(starts_word)
-        .map_or(0, |at| at + 1)
+    let starts_word =
+        |pair: &[u8]| !pair[0].is_ascii_alphabetic() || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    name.windows(2).rposition(starts_word).map_or(0, |at| at + 1)
 }
 
 /// Case, separators and a plural `s` do not count.
 fn has_secret_ending(name: &[u8]) -> bool {
     let mut tail = [0; 16];
-    let letters = singular(name)
-        .iter()
-        .rev()
-        .filter(|byte| byte.is_ascii_alphabetic());
+    let letters = singular(name).iter().rev().filter(|byte| byte.is_ascii_alphabetic());
     for (slot, letter) in tail.iter_mut().rev().zip(letters) {
         *slot = letter.to_ascii_lowercase();
     }
-    ENDINGS
-        .iter()
-        .any(|ending| tail.ends_with(ending.as_bytes()))
+    ENDINGS.iter().any(|ending| tail.ends_with(ending.as_bytes()))
 }
 
 #[cfg(test)]

@@ -42,10 +42,7 @@ impl<'a> StateResource<'a> {
 
     /// The blocks that it waits for, directly or not: absolute, and without instance keys.
     pub fn depends_on(&self) -> impl Iterator<Item = Cow<'a, str>> {
-        self.depends_on
-            .unwrap_or(Json::NULL)
-            .items()
-            .filter_map(Json::as_str)
+        self.depends_on.unwrap_or(Json::NULL).items().filter_map(Json::as_str)
     }
 
     /// 0.12 leaves the module and the key out of the address.

@@ -20,17 +20,8 @@ pub struct Value<'a> {
 
 impl<'a> Value<'a> {
     /// A value with its `after_unknown` and sensitivity masks.
-    pub fn new(
-        json: Option<Json<'a>>,
-        unknown: Option<Json<'a>>,
-        sensitive: Option<Json<'a>>,
-    ) -> Self {
-        Self {
-            json,
-            unknown: Mask::of(unknown),
-            sensitive: Mask::of(sensitive),
-            secret_name: false,
-        }
+    pub fn new(json: Option<Json<'a>>, unknown: Option<Json<'a>>, sensitive: Option<Json<'a>>) -> Self {
+        Self { json, unknown: Mask::of(unknown), sensitive: Mask::of(sensitive), secret_name: false }
     }
 
     /// A known value with no marks.
@@ -40,32 +31,18 @@ impl<'a> Value<'a> {
 
     /// A document decoded from this string, which is as sensitive as the string.
     pub fn embedded<'b>(self, document: Json<'b>) -> Value<'b> {
-        let sensitive = if self.has_sensitive() {
-            Mask::All
-        } else {
-            Mask::Clear
-        };
-        Value {
-            sensitive,
-            secret_name: self.secret_name,
-            ..Value::plain(document)
-        }
+        let sensitive = if self.has_sensitive() { Mask::All } else { Mask::Clear };
+        Value { sensitive, secret_name: self.secret_name, ..Value::plain(document) }
     }
 
     /// The same value, wholly sensitive.
     pub fn marked(self) -> Self {
-        Self {
-            sensitive: Mask::All,
-            ..self
-        }
+        Self { sensitive: Mask::All, ..self }
     }
 
     /// The same value as a member called `name`.
     pub fn named(self, name: &str) -> Self {
-        Self {
-            secret_name: self.secret_name || says_secret(name),
-            ..self
-        }
+        Self { secret_name: self.secret_name || says_secret(name), ..self }
     }
 
     /// The JSON, unless the value is absent or wholly unknown. Parts of it may still be unknown.
@@ -174,10 +151,7 @@ impl<'a> Value<'a> {
                 Some(Kind::Array) => value.items(),
                 _ => vec![value],
             };
-            let members = found
-                .into_iter()
-                .flat_map(below)
-                .map(|value| value.get(key));
+            let members = found.into_iter().flat_map(below).map(|value| value.get(key));
             found = members.filter(|value| !value.is_absent()).collect();
         }
         found
@@ -201,10 +175,7 @@ impl<'a> Value<'a> {
         if unknown.len() > items.len() {
             // Before 1.3 the unknown elements of sets and tuples were left out, not written as null.
             let mut known = items.into_iter().flatten();
-            items = unknown
-                .iter()
-                .map(|mask| if mask.is_all() { None } else { known.next() })
-                .collect();
+            items = unknown.iter().map(|mask| if mask.is_all() { None } else { known.next() }).collect();
         }
         let marks = self.marks();
         let sensitive = marks.items();
@@ -225,31 +196,22 @@ impl<'a> Value<'a> {
     /// The attributes or map values by key, unknown ones included.
     pub fn entries(self) -> Vec<(Cow<'a, str>, Self)> {
         let members = self.raw_members().into_iter();
-        members
-            .map(|member| (member.key.clone(), self.member(&member)))
-            .collect()
+        members.map(|member| (member.key.clone(), self.member(&member))).collect()
     }
 
     /// The members of this object and `other` side by side, by key, but for those that are
     /// letter for letter the same and have no mark.
     pub fn members_apart(self, other: Self) -> impl Iterator<Item = (Cow<'a, str>, Self, Self)> {
-        let joined = self
-            .raw_members()
-            .into_iter()
-            .merge_join_by(other.raw_members(), |a, b| a.key.cmp(&b.key));
+        let joined = self.raw_members().into_iter().merge_join_by(other.raw_members(), |a, b| a.key.cmp(&b.key));
         joined.filter_map(move |pair| match pair {
             EitherOrBoth::Both(own, others)
                 if own.plain_text().is_some() && own.plain_text() == others.plain_text() =>
             {
                 None
             }
-            EitherOrBoth::Both(own, others) => {
-                Some((own.key.clone(), self.member(&own), other.member(&others)))
-            }
+            EitherOrBoth::Both(own, others) => Some((own.key.clone(), self.member(&own), other.member(&others))),
             EitherOrBoth::Left(own) => Some((own.key.clone(), self.member(&own), Self::default())),
-            EitherOrBoth::Right(others) => {
-                Some((others.key.clone(), Self::default(), other.member(&others)))
-            }
+            EitherOrBoth::Right(others) => Some((others.key.clone(), Self::default(), other.member(&others))),
         })
     }
 
@@ -259,49 +221,29 @@ impl<'a> Value<'a> {
         };
         let (unknown, marks) = (self.unknown.marked_entries(), self.marks());
         let sensitive = marks.marked_entries();
-        let mut members =
-            Vec::with_capacity((json.raw().len() / TYPICAL_MEMBER_BYTES).min(64) + unknown.len());
+        let mut members = Vec::with_capacity((json.raw().len() / TYPICAL_MEMBER_BYTES).min(64) + unknown.len());
         let known = json.entries().map(|(key, json)| (key, Some(json)));
-        members.extend(
-            known
-                .chain(unknown.iter().map(|(key, _)| (key.clone(), None)))
-                .map(|(key, json)| Member {
-                    unknown: find(&unknown, &key).unwrap_or_default(),
-                    sensitive: find(&sensitive, &key).unwrap_or(marks.inherited()),
-                    key,
-                    json,
-                }),
-        );
+        members.extend(known.chain(unknown.iter().map(|(key, _)| (key.clone(), None))).map(|(key, json)| Member {
+            unknown: find(&unknown, &key).unwrap_or_default(),
+            sensitive: find(&sensitive, &key).unwrap_or(marks.inherited()),
+            key,
+            json,
+        }));
         members.sort_by(|a, b| a.key.cmp(&b.key));
         members.dedup_by(|later, first| later.json.is_none() && later.key == first.key);
         members
     }
 
     fn marks(self) -> Mask<'a> {
-        if self.is_sensitive() {
-            Mask::All
-        } else {
-            self.sensitive
-        }
+        if self.is_sensitive() { Mask::All } else { self.sensitive }
     }
 
     fn member(self, member: &Member<'_, 'a>) -> Self {
-        let Member {
-            ref key,
-            json,
-            unknown,
-            sensitive,
-        } = *member;
-        let can_hold_text = json.is_some_and(|json| {
-            matches!(json.kind(), Kind::String | Kind::Array | Kind::Object) && !json.is_empty()
-        });
+        let Member { ref key, json, unknown, sensitive } = *member;
+        let can_hold_text = json
+            .is_some_and(|json| matches!(json.kind(), Kind::String | Kind::Array | Kind::Object) && !json.is_empty());
         let secret_name = can_hold_text && self.names_as_secret(key);
-        Self {
-            json,
-            unknown,
-            sensitive,
-            secret_name,
-        }
+        Self { json, unknown, sensitive, secret_name }
     }
 
     fn names_as_secret(self, key: &str) -> bool {
@@ -330,16 +272,12 @@ struct Member<'k, 'a> {
 
 impl Member<'_, '_> {
     fn plain_text(&self) -> Option<&str> {
-        self.json
-            .filter(|_| self.unknown.is_clear() && self.sensitive.is_clear())
-            .map(Json::raw)
+        self.json.filter(|_| self.unknown.is_clear() && self.sensitive.is_clear()).map(Json::raw)
     }
 }
 
 fn find<'a>(sorted: &[(Cow<'a, str>, Mask<'a>)], key: &str) -> Option<Mask<'a>> {
-    let at = sorted
-        .binary_search_by(|entry| entry.0.as_ref().cmp(key))
-        .ok()?;
+    let at = sorted.binary_search_by(|entry| entry.0.as_ref().cmp(key)).ok()?;
     Some(sorted[at].1)
 }
 
@@ -348,20 +286,12 @@ mod tests {
     use super::*;
 
     fn value<'a>(json: &'a str, unknown: &'a str, sensitive: &'a str) -> Value<'a> {
-        Value::new(
-            Json::parse(json),
-            Json::parse(unknown),
-            Json::parse(sensitive),
-        )
+        Value::new(Json::parse(json), Json::parse(unknown), Json::parse(sensitive))
     }
 
     #[test]
     fn unknown_null_and_absent_are_apart() {
-        let after = value(
-            r#"{"a":null,"l":[null,null]}"#,
-            r#"{"u":true,"l":[true,false],"true":{}}"#,
-            "{}",
-        );
+        let after = value(r#"{"a":null,"l":[null,null]}"#, r#"{"u":true,"l":[true,false],"true":{}}"#, "{}");
         let state = |v: Value| (v.is_unknown(), v.is_null(), v.is_absent());
         assert_eq!(state(after.get("u")), (true, false, false));
         assert_eq!(state(after.get("a")), (false, true, false));
@@ -375,12 +305,7 @@ mod tests {
 
     #[test]
     fn dropped_unknown_elements_do_not_shift_the_marks() {
-        let items = value(
-            r#"["open","secret"]"#,
-            "[true,false,false]",
-            "[false,false,true]",
-        )
-        .items();
+        let items = value(r#"["open","secret"]"#, "[true,false,false]", "[false,false,true]").items();
         assert!(items[0].is_unknown());
         assert_eq!(items[2].as_str().unwrap(), "secret");
         assert!(items[2].is_sensitive() && !items[1].is_sensitive());
@@ -388,17 +313,8 @@ mod tests {
 
     #[test]
     fn a_mask_that_does_not_fit_covers_everything() {
-        assert!(
-            value(r#"["a","b"]"#, "[]", "[true]")
-                .items()
-                .iter()
-                .all(|item| item.is_sensitive())
-        );
-        assert!(
-            value(r#"{"a":"b"}"#, "{}", "[true]")
-                .get("a")
-                .is_sensitive()
-        );
+        assert!(value(r#"["a","b"]"#, "[]", "[true]").items().iter().all(|item| item.is_sensitive()));
+        assert!(value(r#"{"a":"b"}"#, "{}", "[true]").get("a").is_sensitive());
         assert!(value(r#""a""#, "{}", r#"{"x":true}"#).is_sensitive());
     }
 
@@ -409,11 +325,7 @@ mod tests {
             "{}",
             "{}",
         );
-        let hidden: Vec<_> = after
-            .select("env.value")
-            .iter()
-            .map(|v| v.has_secret_name())
-            .collect();
+        let hidden: Vec<_> = after.select("env.value").iter().map(|v| v.has_secret_name()).collect();
         assert_eq!(hidden, [true, false]);
         assert!(after.at("passwords.ann").has_secret_name());
     }

@@ -45,29 +45,20 @@ pub(super) fn secrets<'a>(plan: &'a Plan<'a>, index: &Index<'a>) -> Vec<Secret<'
     }
     let root = &plan.configuration.root_module;
     for (name, variable) in &plan.variables {
-        let sensitive = root
-            .variables
-            .get(name)
-            .is_some_and(|declared| declared.sensitive);
+        let sensitive = root.variables.get(name).is_some_and(|declared| declared.sensitive);
         found.variable(name, sensitive, variable.value);
     }
     found.module(root, None);
     for (name, output) in &plan.output_changes {
         for value in [output.before(), output.after()] {
             // A whole object in a sensitive output is mostly regions, tags and ids.
-            let whole =
-                value.is_sensitive() && matches!(value.kind(), Some(Kind::String | Kind::Number));
+            let whole = value.is_sensitive() && matches!(value.kind(), Some(Kind::String | Kind::Number));
             found.unmarked(name, whole, value.json(), Origin::Suspected);
         }
     }
     for provider in plan.configuration.provider_config.values() {
         for (name, expression) in provider.expressions.iter().flat_map(|all| all.entries()) {
-            found.unmarked(
-                &name,
-                false,
-                expression.get("constant_value"),
-                Origin::Suspected,
-            );
+            found.unmarked(&name, false, expression.get("constant_value"), Origin::Suspected);
         }
     }
     found.finish()
@@ -82,20 +73,14 @@ pub(super) fn scalars<'a>(
     each: &mut impl FnMut(Cow<'a, str>),
 ) {
     match value.kind() {
-        Some(Kind::Array) if enter(value) => value
-            .items()
-            .into_iter()
-            .for_each(|item| scalars(item, enter, wanted, each)),
-        Some(Kind::Object) if enter(value) => value
-            .entries()
-            .into_iter()
-            .for_each(|(_, member)| scalars(member, enter, wanted, each)),
+        Some(Kind::Array) if enter(value) => {
+            value.items().into_iter().for_each(|item| scalars(item, enter, wanted, each))
+        }
+        Some(Kind::Object) if enter(value) => {
+            value.entries().into_iter().for_each(|(_, member)| scalars(member, enter, wanted, each))
+        }
         Some(Kind::String | Kind::Number) if wanted(value) => {
-            value
-                .as_str()
-                .or(value.as_number().map(|number| number.text().into()))
-                .into_iter()
-                .for_each(each);
+            value.as_str().or(value.as_number().map(|number| number.text().into())).into_iter().for_each(each);
         }
         _ => {}
     }
@@ -129,13 +114,10 @@ impl<'a> Collector<'a> {
                     _ = self.public.insert(part.into_owned().into())
                 });
             }
-            self.public
-                .extend(value.filter(|_| values.get("insecure_value").as_str().is_some()));
+            self.public.extend(value.filter(|_| values.get("insecure_value").as_str().is_some()));
             return;
         }
-        marked_scalars(values, &mut |text| {
-            self.add(text, Origin::Resource(address))
-        });
+        marked_scalars(values, &mut |text| self.add(text, Origin::Resource(address)));
     }
 
     fn module(&mut self, module: &'a Module<'a>, arguments: Option<Json<'a>>) {
@@ -148,8 +130,7 @@ impl<'a> Collector<'a> {
             }
         }
         for resource in &module.resources {
-            self.identifiers
-                .extend([&*resource.name, &*resource.resource_type]);
+            self.identifiers.extend([&*resource.name, &*resource.resource_type]);
         }
         for (name, call) in &module.module_calls {
             self.identifiers.insert(name);
@@ -158,11 +139,7 @@ impl<'a> Collector<'a> {
     }
 
     fn variable(&mut self, name: &'a str, sensitive: bool, value: Option<Json<'a>>) {
-        let origin = if sensitive {
-            Origin::Variable(name)
-        } else {
-            Origin::Suspected
-        };
+        let origin = if sensitive { Origin::Variable(name) } else { Origin::Suspected };
         self.unmarked(name, sensitive, value, origin);
     }
 
@@ -174,9 +151,7 @@ impl<'a> Collector<'a> {
         let value = if whole { value.marked() } else { value };
         let named = says_secret(name) && value.kind() == Some(Kind::String);
         let wanted: fn(Value<'a>) -> bool = if whole || named { |_| true } else { |_| false };
-        scalars(value, Value::is_sensitive, wanted, &mut |text| {
-            self.add(text, origin)
-        });
+        scalars(value, Value::is_sensitive, wanted, &mut |text| self.add(text, origin));
     }
 
     fn add(&mut self, text: Cow<'a, str>, origin: Origin<'a>) {
@@ -195,15 +170,11 @@ impl<'a> Collector<'a> {
     /// What others take out of a secret with `jsondecode`, `base64decode` or `indent`.
     fn add_pieces(&mut self, text: &str, origin: Origin<'a>) {
         if let Some(document) = Json::parse_document(text) {
-            scalars(
-                Value::plain(document),
-                |_| true,
-                Value::has_secret_name,
-                &mut |part| self.add(part.into_owned().into(), origin),
-            );
+            scalars(Value::plain(document), |_| true, Value::has_secret_name, &mut |part| {
+                self.add(part.into_owned().into(), origin)
+            });
         } else if text.contains('\n') {
-            let telling =
-                |line: &&str| line.len() >= SHORTEST_TELLING_LINE && !line.contains([' ', '"']);
+            let telling = |line: &&str| line.len() >= SHORTEST_TELLING_LINE && !line.contains([' ', '"']);
             for line in text.lines().map(str::trim).filter(telling) {
                 self.add(line.to_owned().into(), Origin::Suspected);
             }
@@ -213,18 +184,12 @@ impl<'a> Collector<'a> {
     }
 
     fn finish(mut self) -> Vec<Secret<'a>> {
-        self.secrets.retain(|secret| {
-            !self.public.contains(&secret.text) && !self.identifiers.contains(&*secret.text)
-        });
+        self.secrets.retain(|secret| !self.public.contains(&secret.text) && !self.identifiers.contains(&*secret.text));
         self.secrets
     }
 }
 
 /// The provider marks an SSM parameter's value whatever its type.
 fn is_plain_parameter(resource_type: &str, values: Value) -> bool {
-    resource_type == "aws_ssm_parameter"
-        && values
-            .get("type")
-            .as_str()
-            .is_some_and(|kind| kind != "SecureString")
+    resource_type == "aws_ssm_parameter" && values.get("type").as_str().is_some_and(|kind| kind != "SecureString")
 }

@@ -58,19 +58,8 @@ const WORDS: &[&str] = &[
 ];
 
 const AZURE_DIRECTIONS: &[&str] = &["north", "south", "east", "west", "central"];
-const AZURE_AREAS: &[&str] = &[
-    "us",
-    "europe",
-    "asia",
-    "uk",
-    "india",
-    "japan",
-    "australia",
-    "canada",
-    "france",
-    "germany",
-    "sweden",
-];
+const AZURE_AREAS: &[&str] =
+    &["us", "europe", "asia", "uk", "india", "japan", "australia", "canada", "france", "germany", "sweden"];
 
 pub(super) fn is_commonplace(text: &str) -> bool {
     text.len() < SHORTEST_SECRET
@@ -108,18 +97,11 @@ fn is_dashed_region(text: &str) -> bool {
 
 /// `westeurope`, `eastus2`.
 fn is_azure_region(text: &str) -> bool {
-    strip_any(text, &[AZURE_DIRECTIONS, AZURE_AREAS])
-        .trim_end_matches(['2', '3'])
-        .is_empty()
+    strip_any(text, &[AZURE_DIRECTIONS, AZURE_AREAS]).trim_end_matches(['2', '3']).is_empty()
 }
 
 fn strip_any<'t>(mut text: &'t str, lists: &[&[&str]]) -> &'t str {
-    while let Some(rest) = lists
-        .iter()
-        .copied()
-        .flatten()
-        .find_map(|word| text.strip_prefix(word))
-    {
+    while let Some(rest) = lists.iter().copied().flatten().find_map(|word| text.strip_prefix(word)) {
         text = rest;
     }
     text

@@ -33,10 +33,7 @@ fn search(text: &[u8], layers: usize, found: &mut impl FnMut(&[u8]) -> bool) -> 
     let Some(layers) = layers.checked_sub(1) else {
         return false;
     };
-    if text
-        .iter()
-        .any(|byte| matches!(byte, b'%' | b'+' | b'$' | b'\''))
-        && unquotings(text).any(|plain| found(&plain))
+    if text.iter().any(|byte| matches!(byte, b'%' | b'+' | b'$' | b'\'')) && unquotings(text).any(|plain| found(&plain))
     {
         return true;
     }
@@ -45,22 +42,16 @@ fn search(text: &[u8], layers: usize, found: &mut impl FnMut(&[u8]) -> bool) -> 
         return search(&plain, layers, found);
     }
     let runs = text.split(|&byte| !is_base64(byte) && !matches!(byte, b'\r' | b'\n'));
-    runs.filter(|run| run.len() >= SHORTEST_RUN)
-        .flat_map(decodings)
-        .any(|plain| match is_text(&plain) {
-            true => search(&plain, layers, found),
-            false => found(&plain),
-        })
+    runs.filter(|run| run.len() >= SHORTEST_RUN).flat_map(decodings).any(|plain| match is_text(&plain) {
+        true => search(&plain, layers, found),
+        false => found(&plain),
+    })
 }
 
 /// The text behind a value that is base64, perhaps of gzip, from end to end.
 pub(super) fn whole_base64(text: &str) -> Option<String> {
-    let bytes = LENIENT_BASE64
-        .decode(Some(text).filter(|_| text.len() >= SHORTEST_RUN)?)
-        .ok()?;
-    String::from_utf8(inflate(bytes))
-        .ok()
-        .filter(|plain| is_text(plain.as_bytes()))
+    let bytes = LENIENT_BASE64.decode(Some(text).filter(|_| text.len() >= SHORTEST_RUN)?).ok()?;
+    String::from_utf8(inflate(bytes)).ok().filter(|plain| is_text(plain.as_bytes()))
 }
 
 /// Where the encoded part of a run starts is not known, so each of the four phases is tried.
@@ -68,11 +59,7 @@ fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
     // Base64 of six bytes of text all but always has a capital; identifiers and ids have none.
     if !run.iter().any(u8::is_ascii_uppercase) {
         let is_hex = run.iter().all(u8::is_ascii_hexdigit);
-        return is_hex
-            .then(|| hex::decode(run).ok())
-            .flatten()
-            .into_iter()
-            .collect();
+        return is_hex.then(|| hex::decode(run).ok()).flatten().into_iter().collect();
     }
     let standard = |&byte: &u8| match byte {
         b'-' => Some(b'+'),
@@ -84,10 +71,7 @@ fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
     let from_phase = |phase| {
         let symbols: &[u8] = symbols.get(phase..)?;
         let whole_bytes = symbols.len() - usize::from(symbols.len() % 4 == 1);
-        LENIENT_BASE64
-            .decode(&symbols[..whole_bytes])
-            .ok()
-            .map(inflate)
+        LENIENT_BASE64.decode(&symbols[..whole_bytes]).ok().map(inflate)
     };
     (0..4).filter_map(from_phase).collect()
 }
@@ -98,9 +82,7 @@ fn inflate(bytes: Vec<u8>) -> Vec<u8> {
     }
     let mut plain = Vec::new();
     // What was inflated before an error is still worth searching.
-    _ = flate2::read::GzDecoder::new(&bytes[..])
-        .take(MOST_INFLATED_BYTES)
-        .read_to_end(&mut plain);
+    _ = flate2::read::GzDecoder::new(&bytes[..]).take(MOST_INFLATED_BYTES).read_to_end(&mut plain);
     plain
 }
 
@@ -109,8 +91,7 @@ fn is_base64(byte: u8) -> bool {
 }
 
 fn is_text(bytes: &[u8]) -> bool {
-    std::str::from_utf8(bytes)
-        .is_ok_and(|text| text.chars().all(|c| !c.is_control() || c.is_whitespace()))
+    std::str::from_utf8(bytes).is_ok_and(|text| text.chars().all(|c| !c.is_control() || c.is_whitespace()))
 }
 
 /// The text as URLs, YAML's single quotes and HCL's templates would have meant it, each on its own.
@@ -119,11 +100,9 @@ fn unquotings(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let from_url = |text: &str| percent_encoding::percent_decode_str(text).collect::<Vec<_>>();
     let readings = [
         text.contains('%').then(|| from_url(&text)),
-        text.contains('+')
-            .then(|| from_url(&text.replace('+', " "))),
+        text.contains('+').then(|| from_url(&text.replace('+', " "))),
         text.contains("''").then(|| text.replace("''", "'").into()),
-        (text.contains("$${") || text.contains("%%{"))
-            .then(|| text.replace("$${", "${").replace("%%{", "%{").into()),
+        (text.contains("$${") || text.contains("%%{")).then(|| text.replace("$${", "${").replace("%%{", "%{").into()),
     ];
     readings.into_iter().flatten()
 }

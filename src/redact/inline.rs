@@ -34,9 +34,7 @@ pub(super) fn secret_spans(text: &str) -> Vec<Range<usize>> {
 
 /// A bare colon, as in an ARN's `:secret:name`, assigns nothing.
 fn is_assignment(text: &str, at: usize) -> bool {
-    text[at..].starts_with('=')
-        || text[at + 1..].starts_with([' ', '\t'])
-        || text[..at].ends_with(['"', '\''])
+    text[at..].starts_with('=') || text[at + 1..].starts_with([' ', '\t']) || text[..at].ends_with(['"', '\''])
 }
 
 fn is_name_part(character: char) -> bool {
@@ -50,9 +48,7 @@ fn name_before(text: &str) -> &str {
 
 fn first_word(text: &str) -> &str {
     let text = text.trim_start_matches([' ', '\t', '"', '\'', '\\']);
-    text.split(|character| !is_name_part(character))
-        .next()
-        .unwrap_or_default()
+    text.split(|character| !is_name_part(character)).next().unwrap_or_default()
 }
 
 /// To the end of the line, and of a YAML block scalar that starts there.
@@ -64,27 +60,20 @@ fn assigned_value(text: &str, from: usize) -> Option<Range<usize>> {
     if first.starts_with(['|', '>']) {
         let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
         let own = indent(text[..start].rsplit('\n').next()?);
-        length += lines
-            .take_while(|line| indent(line) > own || line.trim().is_empty())
-            .map(str::len)
-            .sum::<usize>();
+        length += lines.take_while(|line| indent(line) > own || line.trim().is_empty()).map(str::len).sum::<usize>();
     }
     let value = text[start..start + length].trim_end();
     (!value.is_empty()).then(|| start..start + value.len())
 }
 
 fn url_password(text: &str, from: usize) -> Option<Range<usize>> {
-    let authority = text[from..]
-        .split(|c: char| c.is_whitespace() || matches!(c, '/' | '"'))
-        .next()?;
+    let authority = text[from..].split(|c: char| c.is_whitespace() || matches!(c, '/' | '"')).next()?;
     let (colon, at_sign) = (authority.find(':')?, authority.rfind('@')?);
     (colon + 1 < at_sign).then(|| from + colon + 1..from + at_sign)
 }
 
 fn private_keys(text: &str) -> Vec<Range<usize>> {
     const HEADER_END: &str = "PRIVATE KEY-----";
-    let mut ends = text
-        .match_indices(HEADER_END)
-        .map(|(at, _)| at + HEADER_END.len());
+    let mut ends = text.match_indices(HEADER_END).map(|(at, _)| at + HEADER_END.len());
     std::iter::from_fn(|| Some(ends.next()?..ends.next().unwrap_or(text.len()))).collect()
 }

@@ -40,10 +40,7 @@ pub struct Redactor<'a> {
 impl<'a> Redactor<'a> {
     /// Gathers the plan's secrets.
     pub fn new(plan: &'a Plan<'a>, index: &Index<'a>) -> Result<Self, TooManySecrets> {
-        Ok(Self {
-            secrets: Secrets::new(collect::secrets(plan, index))?,
-            plan_has_marks: plan.has_marks(),
-        })
+        Ok(Self { secrets: Secrets::new(collect::secrets(plan, index))?, plan_has_marks: plan.has_marks() })
     }
 
     /// An address, a path or a message, without the secrets in it.
@@ -76,15 +73,9 @@ impl<'a> Redactor<'a> {
     pub fn origins_in(&self, text: &str) -> Vec<Origin<'a>> {
         let mut origins = Vec::new();
         encodings::any_reading(text.as_bytes(), &mut |reading| {
-            let whole = self
-                .secrets
-                .copies(reading)
-                .filter(|(secret, at)| *secret.text.as_bytes() == reading[at.clone()]);
-            origins.extend(
-                whole
-                    .map(|(secret, _)| secret.origin)
-                    .filter(|origin| *origin != Origin::Suspected),
-            );
+            let whole =
+                self.secrets.copies(reading).filter(|(secret, at)| *secret.text.as_bytes() == reading[at.clone()]);
+            origins.extend(whole.map(|(secret, _)| secret.origin).filter(|origin| *origin != Origin::Suspected));
             !origins.is_empty()
         });
         origins
@@ -95,26 +86,11 @@ impl<'a> Redactor<'a> {
         if !self.has_secret(text) {
             return Cow::Borrowed(text);
         }
-        let mut text = hide(
-            text,
-            self.secrets
-                .copies(text.as_bytes())
-                .map(|(_, at)| at)
-                .collect(),
-        );
+        let mut text = hide(text, self.secrets.copies(text.as_bytes()).map(|(_, at)| at).collect());
         if self.has_secret(&text) {
-            text = hide(
-                &text,
-                words(&text)
-                    .filter(|word| self.has_secret(&text[word.clone()]))
-                    .collect(),
-            );
+            text = hide(&text, words(&text).filter(|word| self.has_secret(&text[word.clone()])).collect());
         }
-        if self.has_secret(&text.replace(SENSITIVE, " ")) {
-            Cow::Borrowed(SENSITIVE)
-        } else {
-            Cow::Owned(text)
-        }
+        if self.has_secret(&text.replace(SENSITIVE, " ")) { Cow::Borrowed(SENSITIVE) } else { Cow::Owned(text) }
     }
 }
 
@@ -132,10 +108,7 @@ fn hide(text: &str, mut spans: Vec<Range<usize>>) -> String {
     spans.sort_unstable_by_key(|span| span.start);
     let (mut shown, mut hidden_to) = (String::new(), None);
     for span in spans {
-        let (start, end) = (
-            text.floor_char_boundary(span.start),
-            text.ceil_char_boundary(span.end),
-        );
+        let (start, end) = (text.floor_char_boundary(span.start), text.ceil_char_boundary(span.end));
         if hidden_to < Some(start) {
             shown.push_str(&text[hidden_to.unwrap_or(0)..start]);
             shown.push_str(SENSITIVE);

@@ -59,18 +59,12 @@ impl Shown {
 
     /// Two values as by [`Shown::brief`]. Long ones start near their first difference, so that it shows.
     pub fn brief_pair<'s>(old: &'s Self, new: &'s Self, most_chars: usize) -> [Cow<'s, str>; 2] {
-        let same = old
-            .0
-            .bytes()
-            .zip(new.0.bytes())
-            .take_while(|(a, b)| a == b)
-            .count();
+        let same = old.0.bytes().zip(new.0.bytes()).take_while(|(a, b)| a == b).count();
         if old == new || same < most_chars * 3 / 4 || old.0.len().max(new.0.len()) <= most_chars {
             return [old, new].map(|value| value.brief(most_chars));
         }
         let start = old.0.floor_char_boundary(same - most_chars / 4);
-        [old, new]
-            .map(|value| format!("…{}", crate::wording::cut(&value.0[start..], most_chars)).into())
+        [old, new].map(|value| format!("…{}", crate::wording::cut(&value.0[start..], most_chars)).into())
     }
 }
 
@@ -96,9 +90,7 @@ fn escape_controls(text: &str) -> Cow<'_, str> {
     for character in text.chars() {
         match character {
             '\n' | '\r' | '\t' => escaped.extend(character.escape_default()),
-            _ if is_unprintable(character) => {
-                _ = write!(escaped, "\\u{:04x}", u32::from(character))
-            }
+            _ if is_unprintable(character) => _ = write!(escaped, "\\u{:04x}", u32::from(character)),
             _ => escaped.push(character),
         }
     }

@@ -24,21 +24,12 @@ pub struct TooManySecrets;
 
 impl<'a> Secrets<'a> {
     pub fn new(all: Vec<Secret<'a>>) -> Result<Self, TooManySecrets> {
-        let patterns = all
-            .iter()
-            .map(|secret| &secret.text.as_bytes()[pattern_range(&secret.text)]);
+        let patterns = all.iter().map(|secret| &secret.text.as_bytes()[pattern_range(&secret.text)]);
         let mut builder = AhoCorasick::builder();
         // `lower()` of a secret is still the secret.
-        builder
-            .ascii_case_insensitive(true)
-            .match_kind(MatchKind::Standard);
-        let matcher = (!all.is_empty())
-            .then(|| builder.build(patterns))
-            .transpose();
-        Ok(Self {
-            matcher: matcher.map_err(|_| TooManySecrets)?,
-            all,
-        })
+        builder.ascii_case_insensitive(true).match_kind(MatchKind::Standard);
+        let matcher = (!all.is_empty()).then(|| builder.build(patterns)).transpose();
+        Ok(Self { matcher: matcher.map_err(|_| TooManySecrets)?, all })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -46,19 +37,11 @@ impl<'a> Secrets<'a> {
     }
 
     /// Each verbatim copy, with all the bytes that it would cover.
-    pub fn copies<'s>(
-        &'s self,
-        text: &'s [u8],
-    ) -> impl Iterator<Item = (&'s Secret<'a>, Range<usize>)> {
-        let matches = self
-            .matcher
-            .iter()
-            .flat_map(move |matcher| matcher.find_overlapping_iter(text));
+    pub fn copies<'s>(&'s self, text: &'s [u8]) -> impl Iterator<Item = (&'s Secret<'a>, Range<usize>)> {
+        let matches = self.matcher.iter().flat_map(move |matcher| matcher.find_overlapping_iter(text));
         matches.map(move |found| {
             let secret = &self.all[found.pattern()];
-            let start = found
-                .start()
-                .saturating_sub(pattern_range(&secret.text).start);
+            let start = found.start().saturating_sub(pattern_range(&secret.text).start);
             let end = found.end() + (secret.text.len() - pattern_range(&secret.text).end);
             (secret, start..end.min(text.len()))
         })

@@ -23,10 +23,7 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
             marked_scalars(value, &mut |text| _ = marked_nearby.insert(text));
         }
         marked_nearby.remove("");
-        Self {
-            redactor,
-            marked_nearby,
-        }
+        Self { redactor, marked_nearby }
     }
 
     /// The value, and whether any of it was hidden. An absent value shows as null.
@@ -36,12 +33,7 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
 
     /// `layers` counts the encoded strings that the value was found in.
     fn show_inside(&self, value: Value, layers: usize) -> (Shown, bool) {
-        let mut writer = Writer {
-            rules: self,
-            layers,
-            json: String::new(),
-            hid: false,
-        };
+        let mut writer = Writer { rules: self, layers, json: String::new(), hid: false };
         writer.value(value);
         (Shown::new(&writer.json), writer.hid)
     }
@@ -49,28 +41,21 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
     /// Whether not even the value's shape may be shown.
     pub fn hides_all_of(&self, value: Value) -> bool {
         let is_nothing = value.is_absent() || value.is_null();
-        let named =
-            value.has_secret_name() && value.kind() == Some(Kind::String) && !value.is_empty();
+        let named = value.has_secret_name() && value.kind() == Some(Kind::String) && !value.is_empty();
         !is_nothing && (value.is_sensitive() || named || !self.redactor.plan_has_marks)
     }
 
     /// The lines of a string, each with its line ending made visible unless it is a plain `\n`.
     pub fn lines(&self, value: Value) -> Option<Vec<Text>> {
         let text = value.as_str().filter(|_| !self.hides_all_of(value))?;
-        Some(
-            self.string(&text, 0)
-                .split('\n')
-                .map(|line| Text::new(&line.replace('\t', "    ")))
-                .collect(),
-        )
+        Some(self.string(&text, 0).split('\n').map(|line| Text::new(&line.replace('\t', "    "))).collect())
     }
 
     /// Whether a document holds a secret that runs across several of its values.
     pub fn has_secret_document(&self, document: Json) -> bool {
         let text = document.raw();
         let mut copies = self.redactor.secrets.copies(text.as_bytes());
-        self.marked_nearby.contains(text)
-            || copies.any(|(secret, _)| secret.text.contains(['"', ',']))
+        self.marked_nearby.contains(text) || copies.any(|(secret, _)| secret.text.contains(['"', ',']))
     }
 
     /// An attribute path, whose keys are plan text too.
@@ -92,9 +77,7 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
                 }
                 (_, false) => Vec::new(),
             },
-            None if whole_base64(text)
-                .is_some_and(|plain| self.string(&plain, layers + 1) != plain) =>
-            {
+            None if whole_base64(text).is_some_and(|plain| self.string(&plain, layers + 1) != plain) => {
                 return Cow::Borrowed(SENSITIVE);
             }
             None => inline::secret_spans(text),
@@ -103,11 +86,7 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
             return self.redactor.without_copies(text);
         }
         // Both kinds of span are taken from the same text: hiding one first could split the other.
-        let copies = self
-            .redactor
-            .secrets
-            .copies(text.as_bytes())
-            .map(|(_, at)| at);
+        let copies = self.redactor.secrets.copies(text.as_bytes()).map(|(_, at)| at);
         let shown = hide(text, spans.into_iter().chain(copies).collect());
         Cow::Owned(self.redactor.without_copies(&shown).into_owned())
     }
@@ -141,9 +120,7 @@ impl Writer<'_, '_, '_> {
                 writer.value(member);
             }),
             Kind::String => self.string(&value.as_str().unwrap_or_default()),
-            Kind::Number if self.rules.string(json.raw(), self.layers) != json.raw() => {
-                self.string(json.raw())
-            }
+            Kind::Number if self.rules.string(json.raw(), self.layers) != json.raw() => self.string(json.raw()),
             Kind::Number | Kind::Bool | Kind::Null => self.json.push_str(json.raw()),
         }
     }
@@ -166,7 +143,6 @@ impl Writer<'_, '_, '_> {
     }
 
     fn quoted(&mut self, text: &str) {
-        self.json
-            .push_str(&serde_json::to_string(text).unwrap_or_default());
+        self.json.push_str(&serde_json::to_string(text).unwrap_or_default());
     }
 }

@@ -16,19 +16,11 @@ const MOST_LINES_COMPARED: usize = 2000;
 /// One entry for the change, or one for each part that differs in the JSON documents that it holds.
 pub(super) fn show(change: &AttributeChange, redactor: &ValueRedactor, shown: &mut Vec<Attribute>) {
     let hidden = redactor.hides_all_of(change.before) || redactor.hides_all_of(change.after);
-    let texts = change
-        .before
-        .as_str()
-        .filter(|_| !hidden)
-        .zip(change.after.as_str());
-    let documents = texts
-        .as_ref()
-        .and_then(|(old, new)| Json::parse_document(old).zip(Json::parse_document(new)));
+    let texts = change.before.as_str().filter(|_| !hidden).zip(change.after.as_str());
+    let documents = texts.as_ref().and_then(|(old, new)| Json::parse_document(old).zip(Json::parse_document(new)));
     let parts = match documents {
         // A piece of a secret that is itself JSON would not be recognised on its own.
-        Some((old, new))
-            if !redactor.has_secret_document(old) && !redactor.has_secret_document(new) =>
-        {
+        Some((old, new)) if !redactor.has_secret_document(old) && !redactor.has_secret_document(new) => {
             compare(change.before.embedded(old), change.after.embedded(new))
         }
         _ => Vec::new(),
@@ -38,27 +30,15 @@ pub(super) fn show(change: &AttributeChange, redactor: &ValueRedactor, shown: &m
     }
     for part in parts {
         let path = Path([&change.path.0[..], &part.path.0[..]].concat());
-        let part = AttributeChange {
-            path,
-            before: part.before,
-            after: part.after,
-            ..*change
-        };
+        let part = AttributeChange { path, before: part.before, after: part.after, ..*change };
         shown.push(entry(&part, redactor));
     }
 }
 
 fn entry(change: &AttributeChange, redactor: &ValueRedactor) -> Attribute {
-    let ((before, hid_before), (after, hid_after)) =
-        (redactor.show(change.before), redactor.show(change.after));
-    let is_long_text =
-        |shown: &redact::Shown| shown.json().starts_with('"') && shown.json().contains("\\n");
-    let lines = || {
-        Some(line_diff(
-            &redactor.lines(change.before)?,
-            &redactor.lines(change.after)?,
-        ))
-    };
+    let ((before, hid_before), (after, hid_after)) = (redactor.show(change.before), redactor.show(change.after));
+    let is_long_text = |shown: &redact::Shown| shown.json().starts_with('"') && shown.json().contains("\\n");
+    let lines = || Some(line_diff(&redactor.lines(change.before)?, &redactor.lines(change.after)?));
     Attribute {
         path: redactor.path(&change.path.to_string()),
         kind: match (change.before.is_absent(), change.after.is_absent()) {
@@ -66,10 +46,7 @@ fn entry(change: &AttributeChange, redactor: &ValueRedactor) -> Attribute {
             (false, true) => AttributeKind::Removed,
             _ => AttributeKind::Changed,
         },
-        lines: (is_long_text(&before) || is_long_text(&after))
-            .then(lines)
-            .flatten()
-            .unwrap_or_default(),
+        lines: (is_long_text(&before) || is_long_text(&after)).then(lines).flatten().unwrap_or_default(),
         before,
         after,
         unknown: change.after.has_unknown(),
@@ -81,40 +58,21 @@ fn entry(change: &AttributeChange, redactor: &ValueRedactor) -> Attribute {
 
 fn line_diff(old: &[Text], new: &[Text]) -> Vec<Line> {
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tail = old[head..]
-        .iter()
-        .rev()
-        .zip(new[head..].iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
     let (removed, added) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
-    let line = |sign, text: &Text| Line {
-        sign,
-        text: text.clone(),
-    };
+    let line = |sign, text: &Text| Line { sign, text: text.clone() };
     if removed.len().min(added.len()) > MOST_LINES_COMPARED {
-        return removed
-            .iter()
-            .map(|text| line('-', text))
-            .chain(added.iter().map(|text| line('+', text)))
-            .collect();
+        return removed.iter().map(|text| line('-', text)).chain(added.iter().map(|text| line('+', text))).collect();
     }
-    let hunks = similar::group_diff_ops(
-        similar::capture_diff_slices(Algorithm::Myers, old, new),
-        CONTEXT_LINES,
-    );
+    let hunks = similar::group_diff_ops(similar::capture_diff_slices(Algorithm::Myers, old, new), CONTEXT_LINES);
     let lines_of = |hunk: &Vec<similar::DiffOp>| {
-        let changes = hunk
-            .iter()
-            .flat_map(|operation| operation.iter_changes(old, new));
+        let changes = hunk.iter().flat_map(|operation| operation.iter_changes(old, new));
         let signed = changes.map(|change| match change.tag() {
             ChangeTag::Equal => line(' ', change.value_ref()),
             ChangeTag::Delete => line('-', change.value_ref()),
             ChangeTag::Insert => line('+', change.value_ref()),
         });
-        std::iter::once(line('…', &Text::default()))
-            .chain(signed)
-            .collect_vec()
+        std::iter::once(line('…', &Text::default())).chain(signed).collect_vec()
     };
     hunks.iter().flat_map(lines_of).skip(1).collect()
 }

@@ -8,13 +8,7 @@ use crate::plan::{self, Action, Address, Mode, Reason, ResourceChange};
 use crate::redact::Text;
 use crate::rules::Context;
 
-const TAG_ATTRIBUTES: &[&str] = &[
-    "tags",
-    "tags_all",
-    "labels",
-    "effective_labels",
-    "terraform_labels",
-];
+const TAG_ATTRIBUTES: &[&str] = &["tags", "tags_all", "labels", "effective_labels", "terraform_labels"];
 
 /// Turns one plan's entries into report entries.
 pub(crate) struct ChangeLister<'c, 'a> {
@@ -28,45 +22,27 @@ impl ChangeLister<'_, '_> {
     pub fn resources(&self) -> Vec<Change> {
         let mut diffs = self.cx.diffs.iter().peekable();
         let listed: Vec<_> = (self.cx.plan.resource_changes.iter())
-            .map(|resource| {
-                (
-                    resource,
-                    diffs.next_if(|diff| std::ptr::eq(diff.resource, resource)),
-                )
-            })
+            .map(|resource| (resource, diffs.next_if(|diff| std::ptr::eq(diff.resource, resource))))
             .filter(|(resource, _)| is_listed(resource))
             .collect();
-        let mut changes: Vec<_> = listed
-            .into_par_iter()
-            .map(|(resource, diff)| self.resource(resource, diff))
-            .collect();
+        let mut changes: Vec<_> =
+            listed.into_par_iter().map(|(resource, diff)| self.resource(resource, diff)).collect();
         let invocations = self.cx.plan.action_invocations.iter();
-        changes.extend(
-            invocations.map(|invocation| self.bare(&invocation.address, ChangeAction::Invoke)),
-        );
+        changes.extend(invocations.map(|invocation| self.bare(&invocation.address, ChangeAction::Invoke)));
         changes
     }
 
     pub fn outputs(&self) -> Vec<Change> {
-        let changed = self
-            .cx
-            .plan
-            .output_changes
-            .iter()
-            .filter(|(_, output)| output.action != Action::NoOp);
+        let changed = self.cx.plan.output_changes.iter().filter(|(_, output)| output.action != Action::NoOp);
         let entry = |(name, output): (&String, &plan::Change)| {
             let mut attributes = match output.action {
-                Action::Update => {
-                    diff::compare(output.before().named(name), output.after().named(name))
-                }
+                Action::Update => diff::compare(output.before().named(name), output.after().named(name)),
                 Action::Create if self.with_creates => {
                     diff::compare(plan::Value::default(), output.after().named(name))
                 }
                 _ => Vec::new(),
             };
-            attributes
-                .iter_mut()
-                .for_each(|change| change.path.0.insert(0, Step::Key("value".into())));
+            attributes.iter_mut().for_each(|change| change.path.0.insert(0, Step::Key("value".into())));
             self.with_attributes(&Address::output(name), output, &attributes)
         };
         changed.map(entry).collect()
@@ -84,10 +60,7 @@ impl ChangeLister<'_, '_> {
         let text = |text: &str| self.cx.redactor.text(text);
         Change {
             create_before_destroy: resource.action() == Action::CreateThenDelete,
-            reason: resource
-                .action_reason
-                .and_then(Reason::describe)
-                .filter(|_| resource.action() != Action::Forget),
+            reason: resource.action_reason.and_then(Reason::describe).filter(|_| resource.action() != Action::Forget),
             previous_address: resource.moved_from().map(|old| text(old.as_str())),
             importing: resource.change.importing.is_some(),
             deposed: resource.deposed.as_deref().map(text),
@@ -97,21 +70,11 @@ impl ChangeLister<'_, '_> {
         }
     }
 
-    fn with_attributes(
-        &self,
-        address: &Address,
-        change: &plan::Change,
-        differences: &[AttributeChange],
-    ) -> Change {
+    fn with_attributes(&self, address: &Address, change: &plan::Change, differences: &[AttributeChange]) -> Change {
         let mut entry = self.bare(address, action_of(change.action));
         if !differences.is_empty() {
-            let redactor = self
-                .cx
-                .redactor
-                .for_values(&[change.before(), change.after()]);
-            differences.iter().for_each(|difference| {
-                attributes::show(difference, &redactor, &mut entry.attributes)
-            });
+            let redactor = self.cx.redactor.for_values(&[change.before(), change.after()]);
+            differences.iter().for_each(|difference| attributes::show(difference, &redactor, &mut entry.attributes));
         }
         entry
     }
@@ -144,10 +107,7 @@ fn is_listed(resource: &ResourceChange) -> bool {
 }
 
 fn changes_only_tags(attributes: &[AttributeChange]) -> bool {
-    let mut real = attributes
-        .iter()
-        .filter(|change| change.equivalence.is_none())
-        .peekable();
+    let mut real = attributes.iter().filter(|change| change.equivalence.is_none()).peekable();
     real.peek().is_some() && real.all(|change| TAG_ATTRIBUTES.contains(&change.path.attribute()))
 }
 

@@ -85,7 +85,6 @@ impl Counts {
         self.moved += usize::from(change.previous_address.is_some());
         self.import += usize::from(change.importing);
         self.spurious += usize::from(change.spurious);
-        self.spurious_updates +=
-            usize::from(change.spurious && change.action == ChangeAction::Update);
+        self.spurious_updates += usize::from(change.spurious && change.action == ChangeAction::Update);
     }
 }

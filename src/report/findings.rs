@@ -15,17 +15,11 @@ pub(crate) fn list(
     mut found: Vec<rules::Finding>,
 ) -> Vec<Finding> {
     found.sort_by(|a, b| (&a.address, &a.attribute).cmp(&(&b.address, &b.attribute)));
-    let mut findings: Vec<_> = found
-        .into_iter()
-        .map(|finding| entry(cx, plan_name, rule, finding))
-        .collect();
+    let mut findings: Vec<_> = found.into_iter().map(|finding| entry(cx, plan_name, rule, finding)).collect();
     // Deposed objects, and addresses that differ only in a hidden key, would share a fingerprint.
     let mut seen = HashMap::<_, usize>::default();
     for finding in &mut findings {
-        let repeats = seen
-            .entry(finding.fingerprint.clone())
-            .and_modify(|n| *n += 1)
-            .or_default();
+        let repeats = seen.entry(finding.fingerprint.clone()).and_modify(|n| *n += 1).or_default();
         if *repeats > 0 {
             finding.fingerprint = fingerprint(&[&finding.fingerprint, &repeats.to_string()]);
         }
@@ -37,37 +31,19 @@ fn entry(cx: &Context, plan_name: &Text, rule: &'static Rule, found: rules::Find
     let text = |text: &str| cx.redactor.text(text);
     let address = found.address.as_ref().map(|address| text(address.as_str()));
     let attribute = found.attribute.as_deref().map(text);
-    let location = found.location.or_else(|| {
-        cx.source
-            .locate(found.address.as_ref()?, found.attribute.as_deref())
-    });
+    let location = found.location.or_else(|| cx.source.locate(found.address.as_ref()?, found.attribute.as_deref()));
     let mut listed: HashSet<_> = found.address.iter().collect();
-    let hcl = found
-        .hcl
-        .filter(|hcl| !cx.redactor.has_secret(hcl))
-        .unwrap_or_default();
+    let hcl = found.hcl.filter(|hcl| !cx.redactor.has_secret(hcl)).unwrap_or_default();
     Finding {
         rule,
         severity: found.severity,
         plan: plan_name.clone(),
-        related: found
-            .related
-            .iter()
-            .filter(|other| listed.insert(other))
-            .map(|other| text(other.as_str()))
-            .collect(),
+        related: found.related.iter().filter(|other| listed.insert(other)).map(|other| text(other.as_str())).collect(),
         message: text(&found.message),
         evidence: found.evidence.iter().map(|line| text(line)).collect(),
         cause: found.cause.as_deref().map(text),
-        fix: Fix {
-            text: text(&found.fix),
-            hcl: hcl.lines().map(crate::redact::plain).collect(),
-        },
-        location: location.map(|at| Location {
-            file: text(&at.file),
-            line: at.line,
-            column: at.column,
-        }),
+        fix: Fix { text: text(&found.fix), hcl: hcl.lines().map(crate::redact::plain).collect() },
+        location: location.map(|at| Location { file: text(&at.file), line: at.line, column: at.column }),
         fingerprint: fingerprint(&[
             plan_name,
             rule.id,

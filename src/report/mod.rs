@@ -35,26 +35,14 @@ pub struct Audited {
 impl Audited {
     /// Something that could not be judged: the input called `plan`, or the run as a whole.
     pub fn error(plan: Option<&str>, message: impl ToString) -> Self {
-        let error = RunError {
-            plan: plan.map(plain),
-            message: plain(&message.to_string()),
-        };
-        Self {
-            errors: vec![error],
-            ..Self::default()
-        }
+        let error = RunError { plan: plan.map(plain), message: plain(&message.to_string()) };
+        Self { errors: vec![error], ..Self::default() }
     }
 
     /// A file that was passed over.
     pub(crate) fn skipped(file: &str) -> Self {
         let message = plain(&format!("{file} is not a plan and was passed over"));
-        Self {
-            notices: vec![Notice {
-                kind: NoticeKind::SkippedFile,
-                message,
-            }],
-            ..Self::default()
-        }
+        Self { notices: vec![Notice { kind: NoticeKind::SkippedFile, message }], ..Self::default() }
     }
 
     /// This, then `later`.
@@ -70,31 +58,17 @@ impl Audited {
 
     /// Applies the settings and gives the verdict. `today` decides which waivers have expired.
     pub fn into_report(self, config: &Config, today: Date) -> Report {
-        let Self {
-            mut plans,
-            mut findings,
-            changes,
-            outputs,
-            mut notices,
-            errors,
-        } = self;
+        let Self { mut plans, mut findings, changes, outputs, mut notices, errors } = self;
         notices.extend(gate::judge(&mut findings, &plans, config, today));
         let mut summary = Counts::default();
-        let mut by_plan: HashMap<_, _> = plans
-            .iter_mut()
-            .map(|plan| (&plan.name, &mut plan.counts))
-            .collect();
+        let mut by_plan: HashMap<_, _> = plans.iter_mut().map(|plan| (&plan.name, &mut plan.counts)).collect();
         for finding in &findings {
             summary.count_finding(finding);
-            by_plan
-                .entry(&finding.plan)
-                .and_modify(|counts| counts.count_finding(finding));
+            by_plan.entry(&finding.plan).and_modify(|counts| counts.count_finding(finding));
         }
         for change in &changes {
             summary.count_change(change);
-            by_plan
-                .entry(&change.plan)
-                .and_modify(|counts| counts.count_change(change));
+            by_plan.entry(&change.plan).and_modify(|counts| counts.count_change(change));
         }
         let verdict = match summary.blocking {
             _ if !errors.is_empty() || plans.is_empty() => Verdict::Error,
@@ -120,8 +94,7 @@ impl Audited {
 impl Report {
     /// Adds something that went wrong after the audit.
     pub fn add_error(&mut self, message: impl ToString) {
-        self.errors
-            .append(&mut Audited::error(None, message).errors);
+        self.errors.append(&mut Audited::error(None, message).errors);
         self.verdict = Verdict::Error;
     }
 

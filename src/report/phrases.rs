@@ -5,8 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::{
-    Attribute, AttributeKind, Change, ChangeAction, Counts, Finding, Location, Report, RunError,
-    Settings, Verdict,
+    Attribute, AttributeKind, Change, ChangeAction, Counts, Finding, Location, Report, RunError, Settings, Verdict,
 };
 use crate::config::FailOn;
 use crate::redact::Shown;
@@ -20,10 +19,9 @@ impl Report {
             Verdict::Pass => format!("passed: {findings}"),
             Verdict::Fail => format!("blocked: {findings}"),
             Verdict::Error if self.plans.is_empty() => "could not judge".to_owned(),
-            Verdict::Error => format!(
-                "could not judge: {}; in what was read, {findings}",
-                count(self.errors.len(), "problem")
-            ),
+            Verdict::Error => {
+                format!("could not judge: {}; in what was read, {findings}", count(self.errors.len(), "problem"))
+            }
         }
     }
 
@@ -40,22 +38,9 @@ impl Report {
 impl Counts {
     /// `1 error, 2 warnings (1 waived)`, or `no findings`.
     pub fn findings_phrase(&self) -> String {
-        let severities = [
-            (self.error, "error"),
-            (self.warning, "warning"),
-            (self.info, "info"),
-        ];
-        let found = severities
-            .iter()
-            .filter(|(n, _)| *n > 0)
-            .map(|&(n, noun)| count(n, noun))
-            .join(", ");
-        match nonzero(&[
-            (self.waived, "waived"),
-            (self.in_baseline, "in the baseline"),
-        ])
-        .join(", ")
-        {
+        let severities = [(self.error, "error"), (self.warning, "warning"), (self.info, "info")];
+        let found = severities.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| count(n, noun)).join(", ");
+        match nonzero(&[(self.waived, "waived"), (self.in_baseline, "in the baseline")]).join(", ") {
             _ if found.is_empty() => "no findings".to_owned(),
             accepted if accepted.is_empty() => found,
             accepted => format!("{found} ({accepted})"),
@@ -89,44 +74,30 @@ impl Counts {
 }
 
 fn nonzero<'c>(counts: &'c [(usize, &str)]) -> impl Iterator<Item = String> + 'c {
-    counts
-        .iter()
-        .filter(|(n, _)| *n > 0)
-        .map(|(n, words)| format!("{n} {words}"))
+    counts.iter().filter(|(n, _)| *n > 0).map(|(n, words)| format!("{n} {words}"))
 }
 
 impl Settings {
     /// `configuration: planguard.toml; fails on warning; turned off or down: data-loss (off)`.
     pub fn line(&self) -> String {
-        let mut parts = vec![format!(
-            "configuration: {}",
-            self.file.as_deref().unwrap_or("defaults")
-        )];
+        let mut parts = vec![format!("configuration: {}", self.file.as_deref().unwrap_or("defaults"))];
         parts.extend(match self.fail_on {
             FailOn::Error => None,
             FailOn::Warning => Some("warnings block too".to_owned()),
             FailOn::Info => Some("warnings and infos block too".to_owned()),
             FailOn::Never => Some("nothing blocks (fail-on never)".to_owned()),
         });
-        let lowered = self
-            .lowered_rules
-            .iter()
-            .map(|lowered| match lowered.level.severity() {
-                Some(severity) => format!("{} ({severity})", lowered.rule),
-                None => format!("{} (off)", lowered.rule),
-            });
+        let lowered = self.lowered_rules.iter().map(|lowered| match lowered.level.severity() {
+            Some(severity) => format!("{} ({severity})", lowered.rule),
+            None => format!("{} (off)", lowered.rule),
+        });
         let lists = [
             ("turned off or down", lowered.format(", ").to_string()),
             ("knowledge rows set", some_of(&self.knowledge_rows, 20)),
             ("allowed", some_of(&self.allowed, 20)),
             ("baseline", self.baseline.iter().join("")),
         ];
-        parts.extend(
-            lists
-                .iter()
-                .filter(|(_, list)| !list.is_empty())
-                .map(|(label, list)| format!("{label}: {list}")),
-        );
+        parts.extend(lists.iter().filter(|(_, list)| !list.is_empty()).map(|(label, list)| format!("{label}: {list}")));
         parts.join("; ")
     }
 }
@@ -141,11 +112,7 @@ impl Finding {
     pub fn allow_flag(&self) -> String {
         match &self.address {
             None => format!("--allow {}", self.rule.id),
-            Some(address) => format!(
-                "--allow '{}:{}'",
-                self.rule.id,
-                address.replace('\'', r"'\''")
-            ),
+            Some(address) => format!("--allow '{}:{}'", self.rule.id, address.replace('\'', r"'\''")),
         }
     }
 }
@@ -159,21 +126,9 @@ impl Change {
             (self.importing, "imported"),
             (self.create_before_destroy, "created first"),
         ];
-        let mut notes: Vec<_> = flags
-            .iter()
-            .filter(|(set, _)| *set)
-            .map(|(_, note)| (*note).to_owned())
-            .collect();
-        notes.extend(
-            self.previous_address
-                .iter()
-                .map(|old| format!("moved from {old}")),
-        );
-        notes.extend(
-            self.deposed
-                .iter()
-                .map(|key| format!("deposed object {key}")),
-        );
+        let mut notes: Vec<_> = flags.iter().filter(|(set, _)| *set).map(|(_, note)| (*note).to_owned()).collect();
+        notes.extend(self.previous_address.iter().map(|old| format!("moved from {old}")));
+        notes.extend(self.deposed.iter().map(|key| format!("deposed object {key}")));
         notes.extend(self.reason.map(str::to_owned));
         notes
     }
@@ -199,10 +154,7 @@ impl Change {
 impl Attribute {
     /// Its diff as signed lines (`+`, `-`, `~`, or a space), with each value cut to `most_chars`.
     pub fn diff_lines(&self, most_chars: usize) -> Vec<(char, String)> {
-        let (path, [before, after]) = (
-            &self.path,
-            Shown::brief_pair(&self.before, &self.after, most_chars),
-        );
+        let (path, [before, after]) = (&self.path, Shown::brief_pair(&self.before, &self.after, most_chars));
         let (sign, mut head) = match self.kind {
             _ if !self.lines.is_empty() => ('~', format!("{path}:")),
             AttributeKind::Added => ('+', format!("{path}: {after}")),
@@ -215,10 +167,7 @@ impl Attribute {
         head.extend(self.spurious.map(|kind| format!("  (spurious: {kind})")));
         let lines = self.lines.iter().map(|line| match line.sign {
             '…' => (' ', "    …".to_owned()),
-            sign => (
-                sign,
-                format!("    {}", crate::wording::cut(&line.text, most_chars)),
-            ),
+            sign => (sign, format!("    {}", crate::wording::cut(&line.text, most_chars))),
         });
         std::iter::once((sign, head)).chain(lines).collect()
     }
@@ -232,9 +181,7 @@ impl fmt::Display for Location {
 
 impl fmt::Display for RunError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.plan
-            .iter()
-            .try_for_each(|plan| write!(f, "{plan}: "))?;
+        self.plan.iter().try_for_each(|plan| write!(f, "{plan}: "))?;
         self.message.fmt(f)
     }
 }

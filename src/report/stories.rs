@@ -45,11 +45,7 @@ impl Report {
             match siblings.get_mut(at) {
                 Some(story) if story.plans.last() == Some(&&finding.plan) => {}
                 Some(story) => story.plans.push(&finding.plan),
-                None => siblings.push(Story {
-                    finding,
-                    plans: vec![&finding.plan],
-                    consequences: Vec::new(),
-                }),
+                None => siblings.push(Story { finding, plans: vec![&finding.plan], consequences: Vec::new() }),
             }
             cause = parent.or(Some(at));
         }
@@ -73,12 +69,7 @@ pub(super) fn arrange(mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut numbered: Vec<_> = findings.into_iter().enumerate().collect();
     numbered.sort_by_cached_key(|(at, finding)| {
         let lead = leads[*at];
-        (
-            Reverse(weights[lead]),
-            lead,
-            lead != *at,
-            Reverse(finding.severity),
-        )
+        (Reverse(weights[lead]), lead, lead != *at, Reverse(finding.severity))
     });
     numbered.into_iter().map(|(_, finding)| finding).collect()
 }
@@ -87,26 +78,15 @@ pub(super) fn arrange(mut findings: Vec<Finding>) -> Vec<Finding> {
 fn leads(findings: &[Finding]) -> Vec<usize> {
     let has_role = |finding: &Finding, role| finding.rule.role == role && !finding.is_accepted();
     let mut causes = HashMap::default();
-    for (at, cause) in findings
-        .iter()
-        .enumerate()
-        .filter(|(_, finding)| has_role(finding, Role::Cause))
-    {
+    for (at, cause) in findings.iter().enumerate().filter(|(_, finding)| has_role(finding, Role::Cause)) {
         for address in cause.address.iter().chain(&cause.related) {
             causes.entry((&cause.plan, address)).or_insert(at);
         }
     }
     let cause_of = |finding: &Finding| {
-        let address = finding
-            .address
-            .as_ref()
-            .or(finding.related.first())
-            .filter(|_| has_role(finding, Role::Consequence))?;
+        let address =
+            finding.address.as_ref().or(finding.related.first()).filter(|_| has_role(finding, Role::Consequence))?;
         causes.get(&(&finding.plan, address)).copied()
     };
-    findings
-        .iter()
-        .enumerate()
-        .map(|(at, finding)| cause_of(finding).unwrap_or(at))
-        .collect()
+    findings.iter().enumerate().map(|(at, finding)| cause_of(finding).unwrap_or(at)).collect()
 }

@@ -18,35 +18,19 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(
-        facts: &'a Facts<'a>,
-        diffs: &'a [ResourceDiff<'a>],
-        redactor: &'a Redactor<'a>,
-    ) -> Self {
-        Self {
-            facts,
-            diffs,
-            redactor,
-        }
+    pub(crate) fn new(facts: &'a Facts<'a>, diffs: &'a [ResourceDiff<'a>], redactor: &'a Redactor<'a>) -> Self {
+        Self { facts, diffs, redactor }
     }
 
     /// A value as a message may show it: `"web"`, `8`, `(sensitive)`, `(known after apply)`.
     pub fn quote(&self, value: Value) -> String {
-        self.redactor
-            .for_values(&[])
-            .show(value)
-            .0
-            .brief(LONGEST_QUOTE)
-            .into_owned()
+        self.redactor.for_values(&[]).show(value).0.brief(LONGEST_QUOTE).into_owned()
     }
 
     /// A line of evidence: `size: 100 -> 50`.
     pub fn quote_change(&self, change: &AttributeChange) -> String {
         let redactor = self.redactor.for_values(&[]);
-        let (old, new) = (
-            redactor.show(change.before).0,
-            redactor.show(change.after).0,
-        );
+        let (old, new) = (redactor.show(change.before).0, redactor.show(change.after).0);
         let [old, new] = Shown::brief_pair(&old, &new, LONGEST_QUOTE);
         format!("{}: {old} -> {new}", change.path)
     }

@@ -9,9 +9,7 @@ use crate::plan::Address;
 use crate::source::Location;
 
 /// How bad a finding is.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Worth knowing; nothing is wrong.
@@ -60,10 +58,7 @@ pub struct Finding {
 impl Finding {
     /// A finding about one address.
     pub fn new(severity: Severity, address: &Address, message: impl Into<String>) -> Self {
-        Self {
-            address: Some(address.clone()),
-            ..Self::about_plan(severity, message)
-        }
+        Self { address: Some(address.clone()), ..Self::about_plan(severity, message) }
     }
 
     /// A finding about the whole plan.
@@ -90,10 +85,7 @@ impl Finding {
 
     /// Names the attribute.
     pub fn attribute(self, path: impl fmt::Display) -> Self {
-        Self {
-            attribute: Some(path.to_string()),
-            ..self
-        }
+        Self { attribute: Some(path.to_string()), ..self }
     }
 
     /// Adds a line of evidence.
@@ -104,26 +96,17 @@ impl Finding {
 
     /// Says why it happened.
     pub fn cause(self, cause: impl Into<String>) -> Self {
-        Self {
-            cause: Some(cause.into()),
-            ..self
-        }
+        Self { cause: Some(cause.into()), ..self }
     }
 
     /// Says what to do.
     pub fn fix(self, fix: impl Into<String>) -> Self {
-        Self {
-            fix: fix.into(),
-            ..self
-        }
+        Self { fix: fix.into(), ..self }
     }
 
     /// Gives blocks to paste. They are dropped if they hold a secret.
     pub fn hcl(self, hcl: impl Into<String>) -> Self {
-        Self {
-            hcl: Some(hcl.into()),
-            ..self
-        }
+        Self { hcl: Some(hcl.into()), ..self }
     }
 
     /// Places the finding.

@@ -1,12 +1,4 @@
-//! The rules. Each is one file with a `RULE` in it, and one line in its family's list.
-
-/// Declares a family's modules and lists their rules.
-macro_rules! family {
-    ($($rule:ident),* $(,)?) => {
-        $(mod $rule;)*
-        pub(super) const RULES: &[&super::Rule] = &[$(&$rule::RULE),*];
-    };
-}
+//! The rules. Each is one file with a `RULE` in it, listed in its family's `RULES`.
 
 mod context;
 mod destruction;

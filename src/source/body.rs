@@ -38,26 +38,12 @@ pub struct Dynamic {
 }
 
 /// Entries of a `resource` or `data` block that Terraform reads itself and no provider sees.
-pub(crate) const RESOURCE_META: &[&str] = &[
-    "count",
-    "for_each",
-    "depends_on",
-    "provider",
-    "lifecycle",
-    "provisioner",
-    "connection",
-];
+pub(crate) const RESOURCE_META: &[&str] =
+    &["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
 
 /// Entries of a `module` block that set no variable.
-pub(crate) const CALL_META: &[&str] = &[
-    "count",
-    "for_each",
-    "depends_on",
-    "providers",
-    "source",
-    "version",
-    "lifecycle",
-];
+pub(crate) const CALL_META: &[&str] =
+    &["count", "for_each", "depends_on", "providers", "source", "version", "lifecycle"];
 
 impl Body {
     pub fn named<'b>(&'b self, name: &str) -> impl Iterator<Item = &'b Entry> + Clone {

@@ -82,11 +82,9 @@ impl Expr {
             Self::Unary(_, operand) => visit(operand),
             Self::Binary(_, operands) => operands.iter().for_each(visit),
             Self::Conditional(parts) => parts.iter().for_each(visit),
-            Self::For(each) => [&each.collection, &each.value]
-                .into_iter()
-                .chain(&each.key)
-                .chain(&each.condition)
-                .for_each(visit),
+            Self::For(each) => {
+                [&each.collection, &each.value].into_iter().chain(&each.key).chain(&each.condition).for_each(visit)
+            }
             Self::Null
             | Self::Bool(_)
             | Self::Number(_)

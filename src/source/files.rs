@@ -56,14 +56,9 @@ pub(super) struct File {
 impl File {
     /// Both count from 1, the column in characters.
     pub(super) fn line_and_column(&self, offset: usize) -> Option<(usize, usize)> {
-        let ends = self
-            .line_ends
-            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        let ends = self.line_ends.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
         let line = ends.partition_point(|end| *end < offset);
-        let start = line
-            .checked_sub(1)
-            .and_then(|above| ends.get(above))
-            .map_or(0, |end| end + 1);
+        let start = line.checked_sub(1).and_then(|above| ends.get(above)).map_or(0, |end| end + 1);
         Some((line + 1, self.text.get(start..offset)?.chars().count() + 1))
     }
 }
@@ -71,16 +66,9 @@ impl File {
 /// The text of a regular file of at most `limit` bytes, without its byte order mark.
 pub(super) fn read_text(path: &Path, limit: u64) -> Option<String> {
     // Opening a FIFO would wait for a writer.
-    let size = fs::metadata(path)
-        .ok()
-        .filter(|about| about.is_file() && about.len() <= limit)?
-        .len();
+    let size = fs::metadata(path).ok().filter(|about| about.is_file() && about.len() <= limit)?.len();
     let mut text = String::with_capacity(usize::try_from(size).ok()?);
-    fs::File::open(path)
-        .ok()?
-        .take(size)
-        .read_to_string(&mut text)
-        .ok()?;
+    fs::File::open(path).ok()?.take(size).read_to_string(&mut text).ok()?;
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
@@ -99,12 +87,7 @@ pub(super) fn read_module(directory: &Path, dialect: Dialect) -> Result<Module, 
             return Err(Unusable::Unreadable(name));
         };
         budget = budget.saturating_sub(text.len() as u64);
-        files.push(File {
-            path,
-            overrides,
-            text: Arc::new(text),
-            line_ends: OnceLock::new(),
-        });
+        files.push(File { path, overrides, text: Arc::new(text), line_ends: OnceLock::new() });
     }
     if files.is_empty() {
         return Err(Unusable::NoFiles);
@@ -116,25 +99,16 @@ pub(super) fn read_module(directory: &Path, dialect: Dialect) -> Result<Module, 
 /// Each configuration file and whether it is an override file, in the order of loading.
 fn file_names(directory: &Path, dialect: Dialect) -> Vec<(bool, String)> {
     let entries = fs::read_dir(directory).into_iter().flatten().flatten();
-    let names: foldhash::HashSet<String> = entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
+    let names: foldhash::HashSet<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     let loaded = |name: &String| {
-        let (native, json) = name
-            .strip_suffix(".json")
-            .map_or((name.as_str(), ""), |rest| (rest, ".json"));
+        let (native, json) = name.strip_suffix(".json").map_or((name.as_str(), ""), |rest| (rest, ".json"));
         let (stem, extension) = native.rsplit_once('.').filter(|_| !name.starts_with('.'))?;
         let wanted = match (extension, dialect) {
             ("tf", Dialect::Terraform) | ("tofu", Dialect::OpenTofu) => true,
             ("tf", Dialect::OpenTofu) => !names.contains(&format!("{stem}.tofu{json}")),
             _ => false,
         };
-        wanted.then(|| {
-            (
-                stem == "override" || stem.ends_with("_override"),
-                name.clone(),
-            )
-        })
+        wanted.then(|| (stem == "override" || stem.ends_with("_override"), name.clone()))
     };
     let mut found: Vec<_> = names.iter().filter_map(loaded).collect();
     found.sort();
@@ -144,15 +118,8 @@ fn file_names(directory: &Path, dialect: Dialect) -> Vec<(bool, String)> {
 /// Parses on threads of its own: they have room to recurse, rayon workers can wait for them,
 /// and one that does not finish can be left behind.
 fn parse(files: &[File]) -> Result<Vec<Vec<Declaration>>, Unusable> {
-    let is_json = |file: &File| {
-        file.path
-            .extension()
-            .is_some_and(|extension| extension == "json")
-    };
-    let texts: Arc<[_]> = files
-        .iter()
-        .map(|file| (Arc::clone(&file.text), is_json(file)))
-        .collect();
+    let is_json = |file: &File| file.path.extension().is_some_and(|extension| extension == "json");
+    let texts: Arc<[_]> = files.iter().map(|file| (Arc::clone(&file.text), is_json(file))).collect();
     let bytes: usize = files.iter().map(|file| file.text.len()).sum();
     let wanted = (bytes / BYTES_PER_THREAD).clamp(1, files.len().max(1));
     let next = Arc::new(AtomicUsize::new(0));
@@ -163,11 +130,7 @@ fn parse(files: &[File]) -> Result<Vec<Vec<Declaration>>, Unusable> {
             let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let parsed = claimed.map_while(|index| {
                 let (text, json) = texts.get(index)?;
-                let read = if *json {
-                    json_syntax::declarations
-                } else {
-                    native::declarations
-                };
+                let read = if *json { json_syntax::declarations } else { native::declarations };
                 Some((index, read(text, index)))
             });
             sender.send(parsed.collect::<Vec<_>>())
@@ -177,8 +140,7 @@ fn parse(files: &[File]) -> Result<Vec<Vec<Declaration>>, Unusable> {
     }
     drop(sender);
 
-    let patience =
-        PARSER_PATIENCE + PARSER_PATIENCE_PER_BYTE * u32::try_from(bytes).unwrap_or(u32::MAX);
+    let patience = PARSER_PATIENCE + PARSER_PATIENCE_PER_BYTE * u32::try_from(bytes).unwrap_or(u32::MAX);
     let started = Instant::now();
     let mut parsed = std::collections::BTreeMap::new();
     while parsed.len() < files.len() {
@@ -188,19 +150,8 @@ fn parse(files: &[File]) -> Result<Vec<Vec<Declaration>>, Unusable> {
             Err(mpsc::RecvTimeoutError::Disconnected) => break,
         }
     }
-    let name = |file: &File| {
-        file.path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    let of_file = |(index, file)| {
-        parsed
-            .remove(&index)
-            .flatten()
-            .ok_or_else(|| Unusable::Unparsable(name(file)))
-    };
+    let name = |file: &File| file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let of_file = |(index, file)| parsed.remove(&index).flatten().ok_or_else(|| Unusable::Unparsable(name(file)));
     files.iter().enumerate().map(of_file).collect()
 }
 

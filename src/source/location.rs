@@ -34,39 +34,23 @@ impl Source<'_> {
         let local = Address::new(address.local());
         let own = || {
             let module = self.repository_module(id).filter(|_| exists)?;
-            self.location(
-                module,
-                position(declared(module, local.without_key())?, attribute),
-            )
+            self.location(module, position(declared(module, local.without_key())?, attribute))
         };
         let call_attribute = attribute.filter(|_| exists && address.local().is_empty());
         own().or_else(|| {
             self.tree.ancestry(id).find_map(|child| {
                 let module = self.repository_module(self.tree[child].parent?)?;
                 let call = module.calls.get(self.tree[child].name)?;
-                self.location(
-                    module,
-                    position(call, call_attribute.filter(|_| child == id)),
-                )
+                self.location(module, position(call, call_attribute.filter(|_| child == id)))
             })
         })
     }
 
     /// Where a diagnostic points. Its file name is relative to the root module.
     pub fn locate_range(&self, range: &SourceRange) -> Location {
-        let mut paths = self
-            .options
-            .candidates
-            .iter()
-            .map(|root| root.join(&range.filename));
-        let file = paths
-            .find_map(|path| repository::relative(&path))
-            .unwrap_or_else(|| range.filename.clone());
-        Location {
-            file,
-            line: range.start.line,
-            column: range.start.column,
-        }
+        let mut paths = self.options.candidates.iter().map(|root| root.join(&range.filename));
+        let file = paths.find_map(|path| repository::relative(&path)).unwrap_or_else(|| range.filename.clone());
+        Location { file, line: range.start.line, column: range.start.column }
     }
 
     fn repository_module(&self, id: ModuleId) -> Option<&Module> {
@@ -75,28 +59,15 @@ impl Source<'_> {
 
     fn location(&self, module: &Module, position: Position) -> Option<Location> {
         let (path, line, column) = module.place(position)?;
-        Some(Location {
-            file: self.relative(path),
-            line: line.try_into().ok()?,
-            column: column.try_into().ok()?,
-        })
+        Some(Location { file: self.relative(path), line: line.try_into().ok()?, column: column.try_into().ok()? })
     }
 
     fn relative(&self, path: &Path) -> String {
         let root = self.root().unwrap_or(path);
-        let base = self
-            .base
-            .get_or_init(|| repository::root(root).unwrap_or(root).to_owned());
-        let shared = path
-            .components()
-            .zip(base.components())
-            .take_while(|(a, b)| a == b)
-            .count();
+        let base = self.base.get_or_init(|| repository::root(root).unwrap_or(root).to_owned());
+        let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
         let up = base.components().skip(shared).map(|_| Component::ParentDir);
-        repository::with_slashes(
-            &up.chain(path.components().skip(shared))
-                .collect::<std::path::PathBuf>(),
-        )
+        repository::with_slashes(&up.chain(path.components().skip(shared)).collect::<std::path::PathBuf>())
     }
 }
 
@@ -112,9 +83,7 @@ fn declared<'m>(module: &'m Module, local: &str) -> Option<&'m Body> {
 /// The deepest entry on the path. The plan may order repeated blocks otherwise, so the search ends at the first of them.
 fn position(mut body: &Body, attribute: Option<&str>) -> Position {
     let mut position = body.position;
-    for part in
-        segments(attribute.unwrap_or_default()).filter(|part| part.name.parse::<usize>().is_err())
-    {
+    for part in segments(attribute.unwrap_or_default()).filter(|part| part.name.parse::<usize>().is_err()) {
         let mut entries = body.named(part.name);
         let Some(entry) = entries.next() else { break };
         position = entry.position;

@@ -30,20 +30,12 @@ impl Manifest {
     pub(super) fn read(data_dir: &Path) -> Self {
         let text = read_text(&data_dir.join("modules/modules.json"), MAX_BYTES).unwrap_or_default();
         let file: File = serde_json::from_str(&text).unwrap_or_default();
-        Self(
-            file.modules
-                .into_iter()
-                .map(|record| (record.key, record.dir))
-                .collect(),
-        )
+        Self(file.modules.into_iter().map(|record| (record.key, record.dir)).collect())
     }
 
     pub(super) fn directory(&self, tree: &ModuleTree, id: ModuleId) -> Option<&str> {
-        let mut names: Vec<&str> = tree
-            .ancestry(id)
-            .filter(|id| *id != ModuleId::ROOT)
-            .map(|id| tree[id].name)
-            .collect();
+        let mut names: Vec<&str> =
+            tree.ancestry(id).filter(|id| *id != ModuleId::ROOT).map(|id| tree[id].name).collect();
         names.reverse();
         self.0.get(&names.join(".")).map(String::as_str)
     }

@@ -8,45 +8,21 @@ use crate::plan::configuration;
 
 /// Names what differs. Locals, `lifecycle` and `dynamic` blocks are not in the plan, and cannot be compared.
 pub(super) fn compare(planned: &configuration::Module, source: &Module) -> Result<(), Unusable> {
-    let resources = planned
-        .resources
-        .iter()
-        .map(|resource| (resource.address.as_str(), resource));
+    let resources = planned.resources.iter().map(|resource| (resource.address.as_str(), resource));
     same_blocks("", resources, &source.resources, |resource, written| {
         same_body(&Body::of_resource(resource), written, RESOURCE_META)
     })?;
-    let calls = planned
-        .module_calls
-        .iter()
-        .map(|(name, call)| (name.as_str(), call));
+    let calls = planned.module_calls.iter().map(|(name, call)| (name.as_str(), call));
     same_blocks("module.", calls, &source.calls, |call, written| {
-        let path = written
-            .value("source")
-            .and_then(Expr::as_text)
-            .filter(|path| super::is_local(path));
-        path.is_none_or(|path| same_path(path, &call.source))
-            && same_body(&Body::of_call(call), written, CALL_META)
+        let path = written.value("source").and_then(Expr::as_text).filter(|path| super::is_local(path));
+        path.is_none_or(|path| same_path(path, &call.source)) && same_body(&Body::of_call(call), written, CALL_META)
     })?;
-    let outputs = planned
-        .outputs
-        .iter()
-        .map(|(name, output)| (name.as_str(), output));
+    let outputs = planned.outputs.iter().map(|(name, output)| (name.as_str(), output));
     same_blocks("output.", outputs, &source.outputs, |output, written| {
-        let others = written
-            .entries
-            .iter()
-            .map(|entry| entry.name.as_str())
-            .filter(|name| *name != "value");
-        same_body(
-            &Body::of_output(output),
-            written,
-            &others.collect::<Vec<_>>(),
-        )
+        let others = written.entries.iter().map(|entry| entry.name.as_str()).filter(|name| *name != "value");
+        same_body(&Body::of_output(output), written, &others.collect::<Vec<_>>())
     })?;
-    let variables = planned
-        .variables
-        .iter()
-        .map(|(name, variable)| (name.as_str(), variable));
+    let variables = planned.variables.iter().map(|(name, variable)| (name.as_str(), variable));
     same_blocks("var.", variables, &source.variables, |_, _| true)?;
     defines_its_locals(source)
 }
@@ -70,32 +46,24 @@ fn same_blocks<'p, T>(
 ) -> Result<(), Unusable> {
     let mut seen = HashSet::default();
     for (name, block) in planned {
-        let body = written
-            .get(name)
-            .ok_or_else(|| Unusable::Missing([prefix, name].concat()))?;
+        let body = written.get(name).ok_or_else(|| Unusable::Missing([prefix, name].concat()))?;
         if !same(block, body) {
             return Err(Unusable::Changed([prefix, name].concat()));
         }
         seen.insert(name);
     }
     // Terraform leaves ephemeral resources out of the plan.
-    let extra = written
-        .keys()
-        .filter(|name| !seen.contains(name.as_str()) && !name.starts_with("ephemeral."));
-    extra
-        .min()
-        .map_or(Ok(()), |name| Err(Unusable::Extra([prefix, name].concat())))
+    let extra = written.keys().filter(|name| !seen.contains(name.as_str()) && !name.starts_with("ephemeral."));
+    extra.min().map_or(Ok(()), |name| Err(Unusable::Extra([prefix, name].concat())))
 }
 
 fn same_body(planned: &Body, written: &Body, meta: &[&str]) -> bool {
     let (planned, written) = (by_name(planned), by_name(written));
-    let all_written = planned
-        .iter()
-        .all(|(name, contents)| match written.get(name) {
-            Some(_) if *name == "provisioner" => true,
-            Some(own) => same_contents(contents, own),
-            None => false,
-        });
+    let all_written = planned.iter().all(|(name, contents)| match written.get(name) {
+        Some(_) if *name == "provisioner" => true,
+        Some(own) => same_contents(contents, own),
+        None => false,
+    });
     let may_be_omitted = |name: &str, content: &Content| match (name, content) {
         ("depends_on", Content::Value(targets)) => targets.elements().is_empty(),
         ("count" | "for_each", Content::Value(expr)) if meta.contains(&name) => {
@@ -109,38 +77,28 @@ fn same_body(planned: &Body, written: &Body, meta: &[&str]) -> bool {
         _ => true,
     };
     all_written
-        && written.iter().all(|(name, own)| {
-            planned.contains_key(name) || own.iter().all(|content| may_be_omitted(name, content))
-        })
+        && written
+            .iter()
+            .all(|(name, own)| planned.contains_key(name) || own.iter().all(|content| may_be_omitted(name, content)))
 }
 
 fn by_name(body: &Body) -> HashMap<&str, Vec<&Content>> {
     let mut contents: HashMap<_, Vec<_>> = HashMap::default();
     for entry in &body.entries {
-        contents
-            .entry(entry.name.as_str())
-            .or_default()
-            .push(&entry.content);
+        contents.entry(entry.name.as_str()).or_default().push(&entry.content);
     }
     contents
 }
 
 fn same_contents(planned: &[&Content], written: &[&Content]) -> bool {
-    let fixed: Vec<&Content> = written
-        .iter()
-        .copied()
-        .filter(|content| !matches!(content, Content::Dynamic(_)))
-        .collect();
+    let fixed: Vec<&Content> =
+        written.iter().copied().filter(|content| !matches!(content, Content::Dynamic(_))).collect();
     match (planned, fixed.as_slice()) {
         ([Content::Value(planned)], [Content::Value(written)]) => {
-            may_equal(planned, written)
-                && same_references(&planned.references(), &written.references())
+            may_equal(planned, written) && same_references(&planned.references(), &written.references())
         }
         ([Content::Block(_), ..], [Content::Block(_), ..]) if planned.len() == fixed.len() => {
-            let bodies = planned
-                .iter()
-                .zip(fixed)
-                .filter_map(|(a, b)| a.body().zip(b.body()));
+            let bodies = planned.iter().zip(fixed).filter_map(|(a, b)| a.body().zip(b.body()));
             bodies.into_iter().all(|(a, b)| same_body(a, b, &[]))
         }
         // One side has as a value what the other has as blocks.
@@ -159,10 +117,7 @@ fn references<'c>(contents: &[&'c Content]) -> Vec<&'c Reference> {
 fn same_references(planned: &[&Reference], written: &[&Reference]) -> bool {
     let subjects: HashSet<&Subject> = planned.iter().map(|reference| &reference.subject).collect();
     planned == written
-        || written
-            .iter()
-            .all(|reference| subjects.contains(&reference.subject))
-            && all_lead_to(planned, written)
+        || written.iter().all(|reference| subjects.contains(&reference.subject)) && all_lead_to(planned, written)
 }
 
 /// Old releases cut references short, so the plan's need only be the start of one in the source.
@@ -170,10 +125,7 @@ fn all_lead_to(planned: &[&Reference], written: &[&Reference]) -> bool {
     let exact: HashSet<&Reference> = written.iter().copied().collect();
     let mut by_subject: HashMap<&Subject, Vec<&Reference>> = HashMap::default();
     for reference in &exact {
-        by_subject
-            .entry(&reference.subject)
-            .or_default()
-            .push(reference);
+        by_subject.entry(&reference.subject).or_default().push(reference);
     }
     planned.iter().all(|reference| {
         let mut alike = by_subject.get(&reference.subject).into_iter().flatten();
@@ -186,18 +138,12 @@ fn may_equal(planned: &Expr, written: &Expr) -> bool {
     match (planned, written) {
         (Expr::Text(a), Expr::Text(b)) => a == b || !b.is_ascii(),
         (Expr::Number(a), Expr::Number(b)) => (a - b).abs() <= a.abs() * 1e-9,
-        (Expr::List(a), Expr::List(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| may_equal(a, b))
-        }
+        (Expr::List(a), Expr::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| may_equal(a, b)),
         (Expr::Object(a), Expr::Object(b)) => {
-            let written: HashMap<&str, &Expr> = b
-                .iter()
-                .filter_map(|(key, value)| Some((key.as_text()?, value)))
-                .collect();
+            let written: HashMap<&str, &Expr> =
+                b.iter().filter_map(|(key, value)| Some((key.as_text()?, value))).collect();
             let pair = |(key, value): &(Expr, Expr)| {
-                key.as_text()
-                    .and_then(|key| written.get(key))
-                    .is_none_or(|own| may_equal(value, own))
+                key.as_text().and_then(|key| written.get(key)).is_none_or(|own| may_equal(value, own))
             };
             a.iter().all(pair)
         }
@@ -215,16 +161,12 @@ fn defines_its_locals(source: &Module) -> Result<(), Unusable> {
         }
         _ => {}
     };
-    let bodies = [&source.resources, &source.calls, &source.outputs]
-        .into_iter()
-        .flat_map(HashMap::values);
+    let bodies = [&source.resources, &source.calls, &source.outputs].into_iter().flat_map(HashMap::values);
     for entry in bodies.flat_map(|body| &body.entries) {
         entry.content.each_reference(&mut check);
     }
     for (_, expr) in &source.locals {
         expr.each_reference(&mut check);
     }
-    missing
-        .pop_first()
-        .map_or(Ok(()), |name| Err(Unusable::Missing(name)))
+    missing.pop_first().map_or(Ok(()), |name| Err(Unusable::Missing(name)))
 }

@@ -47,9 +47,7 @@ pub struct SourceOptions {
 
 /// Required source that is not the plan's.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "the source in {directory} does not match the plan: {reason}; plan again, or pass --no-source"
-)]
+#[error("the source in {directory} does not match the plan: {reason}; plan again, or pass --no-source")]
 pub struct SourceError {
     /// The directory of the first module that differs.
     pub directory: String,
@@ -101,20 +99,13 @@ impl<'a> Source<'a> {
     }
 
     fn verify(&self) -> Result<(), SourceError> {
-        let error = |directory: &Path, reason| SourceError {
-            directory: crate::repository::name(directory),
-            reason,
-        };
+        let error = |directory: &Path, reason| SourceError { directory: crate::repository::name(directory), reason };
         if let (None, Some(first)) = (self.root(), self.options.candidates.first()) {
-            self.read(ModuleId::ROOT, &canonical(first))
-                .map_err(|reason| error(first, reason))?;
+            self.read(ModuleId::ROOT, &canonical(first)).map_err(|reason| error(first, reason))?;
         }
         for id in self.tree.ids().filter(|id| self.is_in_repository(*id)) {
             if let Some(Err(reason)) = self.load(id) {
-                return Err(error(
-                    &self.directory(id).unwrap_or_default(),
-                    reason.clone(),
-                ));
+                return Err(error(&self.directory(id).unwrap_or_default(), reason.clone()));
             }
         }
         Ok(())
@@ -130,15 +121,7 @@ impl<'a> Source<'a> {
             Ok(module) => self.matched[ModuleId::ROOT.index()].set(Ok(module)).is_ok(),
             Err(_) => false,
         };
-        self.root
-            .get_or_init(|| {
-                self.options
-                    .candidates
-                    .iter()
-                    .map(|path| canonical(path))
-                    .find(matches)
-            })
-            .as_deref()
+        self.root.get_or_init(|| self.options.candidates.iter().map(|path| canonical(path)).find(matches)).as_deref()
     }
 
     pub(crate) fn tree(&self) -> &ModuleTree<'a> {
@@ -152,10 +135,7 @@ impl<'a> Source<'a> {
 
     fn load(&self, id: ModuleId) -> Option<&Loaded> {
         self.root()?;
-        Some(
-            self.matched[id.index()]
-                .get_or_init(|| self.read(id, &self.directory(id).ok_or(Unusable::NoFiles)?)),
-        )
+        Some(self.matched[id.index()].get_or_init(|| self.read(id, &self.directory(id).ok_or(Unusable::NoFiles)?)))
     }
 
     fn read(&self, id: ModuleId, directory: &Path) -> Loaded {
@@ -164,15 +144,10 @@ impl<'a> Source<'a> {
             matching::compare(self.tree[id].module, &module).map(|()| module)
         };
         // A plan that uses no provider from a registry does not show which program made it.
-        match (
-            files::has_tofu_files(directory),
-            self.plan.configuration.made_by_opentofu(),
-        ) {
+        match (files::has_tofu_files(directory), self.plan.configuration.made_by_opentofu()) {
             (false, _) | (true, Some(false)) => in_dialect(Dialect::Terraform),
             (true, Some(true)) => in_dialect(Dialect::OpenTofu),
-            (true, None) => {
-                in_dialect(Dialect::OpenTofu).or_else(|_| in_dialect(Dialect::Terraform))
-            }
+            (true, None) => in_dialect(Dialect::OpenTofu).or_else(|_| in_dialect(Dialect::Terraform)),
         }
     }
 
@@ -185,8 +160,7 @@ impl<'a> Source<'a> {
                 return Err(Unusable::TooSlow);
             }
             let module = files::read_module(directory, dialect);
-            self.stalled
-                .fetch_or(matches!(module, Err(Unusable::TooSlow)), Ordering::Relaxed);
+            self.stalled.fetch_or(matches!(module, Err(Unusable::TooSlow)), Ordering::Relaxed);
             module.map(Arc::new)
         };
         cell.get_or_init(read).clone()
@@ -201,11 +175,7 @@ impl<'a> Source<'a> {
         let path = if is_local(&call.source) {
             self.directory(parent)?.join(call.source.replace('\\', "/"))
         } else {
-            let data_dir = self
-                .options
-                .data_dir
-                .as_deref()
-                .filter(|path| !path.as_os_str().is_empty());
+            let data_dir = self.options.data_dir.as_deref().filter(|path| !path.as_os_str().is_empty());
             let read = || Manifest::read(&root.join(data_dir.unwrap_or(Path::new(".terraform"))));
             root.join(self.manifest.get_or_init(read).directory(&self.tree, id)?)
         };
@@ -214,17 +184,12 @@ impl<'a> Source<'a> {
 
     /// Whether every call on the way to the module names a path, so that nothing was downloaded.
     fn is_in_repository(&self, id: ModuleId) -> bool {
-        self.tree
-            .ancestry(id)
-            .filter_map(|id| self.tree[id].call)
-            .all(|call| is_local(&call.source))
+        self.tree.ancestry(id).filter_map(|id| self.tree[id].call).all(|call| is_local(&call.source))
     }
 }
 
 fn is_local(source: &str) -> bool {
-    ["./", "../", ".\\", "..\\"]
-        .iter()
-        .any(|start| source.starts_with(start))
+    ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
 }
 
 fn canonical(path: &Path) -> PathBuf {

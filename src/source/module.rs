@@ -95,11 +95,7 @@ impl Module {
                 module.declare(declaration, file.overrides, &mut locals)?;
             }
         }
-        Some(Self {
-            files,
-            locals: locals.into_iter().collect(),
-            ..module
-        })
+        Some(Self { files, locals: locals.into_iter().collect(), ..module })
     }
 
     fn declare(
@@ -135,9 +131,7 @@ impl Module {
 
     /// The place of a local in `locals`.
     pub fn local(&self, name: &str) -> Option<usize> {
-        self.locals
-            .binary_search_by(|(own, _)| own.as_str().cmp(name))
-            .ok()
+        self.locals.binary_search_by(|(own, _)| own.as_str().cmp(name)).ok()
     }
 
     /// The file, line and column of a position.

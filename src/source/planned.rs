@@ -10,10 +10,7 @@ impl Body {
         body.push_repetition(resource.count_expression, resource.for_each_expression);
         body.push_depends_on(&resource.depends_on);
         for provisioner in resource.provisioners.iter().flat_map(|list| list.items()) {
-            body.push(
-                "provisioner",
-                Content::Block(Self::of_expressions(provisioner.get("expressions"))),
-            );
+            body.push("provisioner", Content::Block(Self::of_expressions(provisioner.get("expressions"))));
         }
         body
     }
@@ -27,9 +24,7 @@ impl Body {
 
     pub(crate) fn of_output(output: &Output) -> Self {
         let mut body = Self::default();
-        let value = output
-            .expression
-            .map_or(Expr::Opaque(Vec::new()), expression);
+        let value = output.expression.map_or(Expr::Opaque(Vec::new()), expression);
         body.push("value", Content::Value(value));
         body.push_depends_on(&output.depends_on);
         body
@@ -52,11 +47,7 @@ impl Body {
     }
 
     fn push(&mut self, name: &str, content: Content) {
-        self.entries.push(Entry {
-            name: name.to_owned(),
-            position: Position::default(),
-            content,
-        });
+        self.entries.push(Entry { name: name.to_owned(), position: Position::default(), content });
     }
 
     fn push_repetition(&mut self, count: Option<Json>, for_each: Option<Json>) {
@@ -70,10 +61,7 @@ impl Body {
     fn push_depends_on(&mut self, targets: &[String]) {
         if !targets.is_empty() {
             let references = targets.iter().filter_map(|target| Reference::parse(target));
-            self.push(
-                "depends_on",
-                Content::Value(Expr::List(references.map(Expr::Reference).collect())),
-            );
+            self.push("depends_on", Content::Value(Expr::List(references.map(Expr::Reference).collect())));
         }
     }
 }
@@ -82,10 +70,7 @@ impl Body {
 fn is_expression(json: Json) -> bool {
     json.entries().all(|(key, value)| match &*key {
         "constant_value" => true,
-        "references" => value
-            .items()
-            .next()
-            .is_some_and(|first| first.kind() == Kind::String),
+        "references" => value.items().next().is_some_and(|first| first.kind() == Kind::String),
         _ => false,
     })
 }
@@ -102,10 +87,7 @@ fn written_references(list: Json) -> Vec<Reference> {
     let mut written = Vec::new();
     let mut previous = std::borrow::Cow::Borrowed("");
     for text in list.items().filter_map(Json::as_str) {
-        if !previous
-            .strip_prefix(&*text)
-            .is_some_and(|rest| rest.starts_with(['.', '[']))
-        {
+        if !previous.strip_prefix(&*text).is_some_and(|rest| rest.starts_with(['.', '['])) {
             written.extend(Reference::parse(&text));
         }
         previous = text;
@@ -118,16 +100,11 @@ impl Expr {
         match json.kind() {
             Kind::Null => Self::Null,
             Kind::Bool => Self::Bool(json.as_bool() == Some(true)),
-            Kind::Number => json
-                .raw()
-                .parse()
-                .map_or(Self::Opaque(Vec::new()), Self::Number),
+            Kind::Number => json.raw().parse().map_or(Self::Opaque(Vec::new()), Self::Number),
             Kind::String => Self::Text(json.as_str().unwrap_or_default().into_owned()),
             Kind::Array => Self::List(json.items().map(Self::constant).collect()),
             Kind::Object => Self::Object(
-                json.entries()
-                    .map(|(key, value)| (Self::Text(key.into_owned()), Self::constant(value)))
-                    .collect(),
+                json.entries().map(|(key, value)| (Self::Text(key.into_owned()), Self::constant(value))).collect(),
             ),
         }
     }

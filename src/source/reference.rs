@@ -65,10 +65,7 @@ impl Reference {
             "resource" => Subject::Resource([name()?, name()?].join(".")),
             _ => Subject::Resource([root, &name()?].join(".")),
         };
-        Some(Self {
-            subject,
-            steps: steps.collect(),
-        })
+        Some(Self { subject, steps: steps.collect() })
     }
 
     /// Reads a reference as the plan prints it.
@@ -104,10 +101,7 @@ fn next_step(text: &str) -> Option<(Step, &str)> {
     if inside.starts_with('"') {
         let mut strings = serde_json::Deserializer::from_str(inside).into_iter::<String>();
         let key = strings.next()?.ok()?;
-        return Some((
-            Step::Key(key),
-            inside.get(strings.byte_offset()..)?.strip_prefix(']')?,
-        ));
+        return Some((Step::Key(key), inside.get(strings.byte_offset()..)?.strip_prefix(']')?));
     }
     let (digits, rest) = inside.split_once(']')?;
     Some((Step::Index(digits.parse().ok()?), rest))

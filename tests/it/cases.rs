@@ -25,29 +25,17 @@ struct Expectation {
 
 fn expectations(folder: &std::path::Path) -> Vec<Expectation> {
     let text = std::fs::read_to_string(folder.join("expect.json")).unwrap();
-    let list = if text.starts_with('[') {
-        text
-    } else {
-        format!("[{text}]")
-    };
+    let list = if text.starts_with('[') { text } else { format!("[{text}]") };
     serde_json::from_str(&list).unwrap()
 }
 
 fn addresses(finding: &Finding) -> impl Iterator<Item = &str> {
-    finding
-        .address
-        .iter()
-        .chain(&finding.related)
-        .map(|address| &**address)
+    finding.address.iter().chain(&finding.related).map(|address| &**address)
 }
 
 fn called_spurious(report: &Report) -> Vec<&str> {
-    let mut called: Vec<_> = report
-        .changes
-        .iter()
-        .filter(|change| change.spurious)
-        .map(|change| &*change.address)
-        .collect();
+    let mut called: Vec<_> =
+        report.changes.iter().filter(|change| change.spurious).map(|change| &*change.address).collect();
     for finding in &report.findings {
         match finding.rule.id {
             "spurious-change" => called.extend(addresses(finding)),
@@ -63,25 +51,10 @@ fn misses(expect: &Expectation, report: &Report, with_source: bool) -> Vec<Strin
         true => Address::new(address).block().into_owned(),
         false => address.to_owned(),
     };
-    let of_rule = || {
-        report
-            .findings
-            .iter()
-            .filter(|finding| finding.rule.id == expect.rule)
-    };
-    let hits: Vec<_> = of_rule()
-        .filter(|finding| expect.severity.contains(&finding.severity))
-        .collect();
-    let named: BTreeSet<_> = hits
-        .iter()
-        .flat_map(|finding| addresses(finding))
-        .map(name)
-        .collect();
-    let wanted: Vec<_> = expect
-        .addresses
-        .iter()
-        .chain(expect.with_source.iter().filter(|_| with_source))
-        .collect();
+    let of_rule = || report.findings.iter().filter(|finding| finding.rule.id == expect.rule);
+    let hits: Vec<_> = of_rule().filter(|finding| expect.severity.contains(&finding.severity)).collect();
+    let named: BTreeSet<_> = hits.iter().flat_map(|finding| addresses(finding)).map(name).collect();
+    let wanted: Vec<_> = expect.addresses.iter().chain(expect.with_source.iter().filter(|_| with_source)).collect();
     let mut misses: Vec<_> = wanted
         .iter()
         .filter(|address| !named.contains(&name(address)))
@@ -91,38 +64,22 @@ fn misses(expect: &Expectation, report: &Report, with_source: bool) -> Vec<Strin
         misses.push("no finding".to_owned());
     }
 
-    let is_quiet = |address: &str| {
-        expect
-            .quiet
-            .iter()
-            .any(|quiet| name(quiet) == name(address))
-    };
+    let is_quiet = |address: &str| expect.quiet.iter().any(|quiet| name(quiet) == name(address));
     let mut wrong = Vec::new();
     if ["spurious-change", "needless-replacement"].contains(&&*expect.rule) {
-        wrong.extend(
-            called_spurious(report)
-                .into_iter()
-                .filter(|address| is_quiet(address)),
-        );
+        wrong.extend(called_spurious(report).into_iter().filter(|address| is_quiet(address)));
     } else {
         let alarms = of_rule().filter(|finding| finding.severity > Severity::Info);
         let subjects = alarms.map(|finding| finding.address.as_deref().unwrap_or_default());
         wrong.extend(subjects.filter(|address| expect.severity.is_empty() || is_quiet(address)));
-        let noise = report
-            .findings
-            .iter()
-            .filter(|finding| finding.rule.id == "spurious-change");
+        let noise = report.findings.iter().filter(|finding| finding.rule.id == "spurious-change");
         wrong.extend(
             noise
                 .filter_map(|finding| finding.address.as_deref())
                 .filter(|address| wanted.iter().any(|w| w == address)),
         );
     }
-    misses.extend(
-        wrong
-            .iter()
-            .map(|address| format!("FALSE finding on {address}")),
-    );
+    misses.extend(wrong.iter().map(|address| format!("FALSE finding on {address}")));
     misses
 }
 
@@ -132,50 +89,31 @@ fn every_case_gives_what_its_label_says() {
         let mut problems = Vec::new();
         for with_source in [false, true] {
             let report = audit_folder(folder, with_source);
-            let case = format!(
-                "{} (source: {with_source})",
-                folder.file_name().unwrap().display()
-            );
+            let case = format!("{} (source: {with_source})", folder.file_name().unwrap().display());
             problems.extend(report.errors.iter().map(|error| format!("{case}: {error}")));
-            if CANARIES
-                .iter()
-                .any(|canary| render(&report, Format::Json).contains(canary))
-            {
+            if CANARIES.iter().any(|canary| render(&report, Format::Json).contains(canary)) {
                 problems.push(format!("{case}: a secret was printed"));
             }
-            let decidable = |expect: &Expectation| {
-                expect.undecidable.is_none() && (with_source || !expect.needs_source)
-            };
+            let decidable =
+                |expect: &Expectation| expect.undecidable.is_none() && (with_source || !expect.needs_source);
             for expect in expectations(folder).into_iter().filter(decidable) {
                 problems.extend(
-                    misses(&expect, &report, with_source)
-                        .iter()
-                        .map(|miss| format!("{case}: {}: {miss}", expect.rule)),
+                    misses(&expect, &report, with_source).iter().map(|miss| format!("{case}: {}: {miss}", expect.rule)),
                 );
             }
         }
         problems
     };
-    let problems: Vec<_> = plan_folders("cases")
-        .par_iter()
-        .flat_map_iter(score)
-        .collect();
+    let problems: Vec<_> = plan_folders("cases").par_iter().flat_map_iter(score).collect();
     assert!(problems.is_empty(), "{}", problems.join("\n"));
 }
 
 #[test]
 fn every_rule_has_a_case_that_fires_and_a_look_alike() {
-    let all: Vec<_> = plan_folders("cases")
-        .iter()
-        .flat_map(|folder| expectations(folder))
-        .collect();
+    let all: Vec<_> = plan_folders("cases").iter().flat_map(|folder| expectations(folder)).collect();
     for rule in planguard::rules::all() {
         let mut own = all.iter().filter(|expect| expect.rule == rule.id);
-        assert!(
-            own.clone().any(|expect| !expect.severity.is_empty()),
-            "{} never fires",
-            rule.id
-        );
+        assert!(own.clone().any(|expect| !expect.severity.is_empty()), "{} never fires", rule.id);
         assert!(
             own.any(|expect| expect.severity.is_empty() || !expect.quiet.is_empty()),
             "{} has no look-alike",

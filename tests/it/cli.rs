@@ -12,11 +12,7 @@ const BLOCKED: &str = "empty-archive--race";
 const WARNED: &str = "failed-check--a";
 
 fn pipe(case: &str, arguments: &[&str]) -> Run {
-    run_in(
-        scratch_repository().path(),
-        arguments,
-        fs::read(case_plan(case)).unwrap(),
-    )
+    run_in(scratch_repository().path(), arguments, fs::read(case_plan(case)).unwrap())
 }
 
 fn copy_case(case: &str, to: &Path) {
@@ -25,62 +21,34 @@ fn copy_case(case: &str, to: &Path) {
 }
 
 fn plan_names(report: &Value) -> Vec<&str> {
-    report["plans"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|plan| plan["name"].as_str().unwrap())
-        .collect()
+    report["plans"].as_array().unwrap().iter().map(|plan| plan["name"].as_str().unwrap()).collect()
 }
 
 #[test]
 fn the_exit_code_follows_fail_on() {
-    let codes = |case| {
-        ["error", "warning", "info", "never"].map(|level| pipe(case, &["--fail-on", level]).code)
-    };
-    assert_eq!(
-        (codes(BLOCKED), codes(WARNED)),
-        ([1, 1, 1, 0], [0, 1, 1, 0])
-    );
+    let codes = |case| ["error", "warning", "info", "never"].map(|level| pipe(case, &["--fail-on", level]).code);
+    assert_eq!((codes(BLOCKED), codes(WARNED)), ([1, 1, 1, 0], [0, 1, 1, 0]));
 }
 
 #[test]
 fn the_text_report() {
     assert_snapshot("text_one_story", &pipe("missing-moved--a", &[]).stdout);
-    assert_snapshot(
-        "text_with_diff",
-        &pipe("json-format--a", &["--diff"]).stdout,
-    );
+    assert_snapshot("text_with_diff", &pipe("json-format--a", &["--diff"]).stdout);
 }
 
 #[test]
 fn the_json_report() {
-    assert_snapshot(
-        "json_report",
-        &format!("{:#}", pipe(BLOCKED, &["--format", "json"]).json()),
-    );
+    assert_snapshot("json_report", &format!("{:#}", pipe(BLOCKED, &["--format", "json"]).json()));
 }
 
 #[test]
 fn colour_is_off_in_a_pipe_and_under_no_color() {
     let coloured = |variables: &[&str]| {
         let mut command = crate::support::planguard();
-        let output = command
-            .envs(variables.iter().map(|name| (name, "1")))
-            .arg(case_plan(BLOCKED))
-            .output()
-            .unwrap();
+        let output = command.envs(variables.iter().map(|name| (name, "1"))).arg(case_plan(BLOCKED)).output().unwrap();
         output.stdout.contains(&0x1b)
     };
-    assert_eq!(
-        [
-            &[][..],
-            &["CLICOLOR_FORCE"],
-            &["CLICOLOR_FORCE", "NO_COLOR"]
-        ]
-        .map(coloured),
-        [false, true, false]
-    );
+    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(coloured), [false, true, false]);
 }
 
 #[test]
@@ -88,38 +56,18 @@ fn the_table_fits_the_terminal() {
     let report = crate::support::audit_case("missing-moved--b", false);
     let mut text = Vec::new();
     planguard::Format::Text
-        .write(
-            &report,
-            &planguard::RenderOptions {
-                width: Some(50),
-                ..Default::default()
-            },
-            &mut text,
-        )
+        .write(&report, &planguard::RenderOptions { width: Some(50), ..Default::default() }, &mut text)
         .unwrap();
     let text = String::from_utf8(text).unwrap();
-    let table: Vec<_> = text
-        .lines()
-        .skip_while(|line| !line.starts_with("action "))
-        .take_while(|line| !line.is_empty())
-        .collect();
-    assert!(
-        table.len() > report.changes.len() && table.iter().all(|line| line.chars().count() <= 50),
-        "{text}"
-    );
+    let table: Vec<_> =
+        text.lines().skip_while(|line| !line.starts_with("action ")).take_while(|line| !line.is_empty()).collect();
+    assert!(table.len() > report.changes.len() && table.iter().all(|line| line.chars().count() <= 50), "{text}");
 }
 
 #[test]
 fn bad_input_still_gives_a_report_and_never_passes() {
-    let run = run_in(
-        scratch_repository().path(),
-        &["--format", "json", "--fail-on", "never"],
-        "",
-    );
-    assert_eq!(
-        (run.code, &run.json()["verdict"]),
-        (2, &Value::from("error"))
-    );
+    let run = run_in(scratch_repository().path(), &["--format", "json", "--fail-on", "never"], "");
+    assert_eq!((run.code, &run.json()["verdict"]), (2, &Value::from("error")));
     assert!(run.stderr.contains("the input is empty"));
 }
 
@@ -129,16 +77,8 @@ fn a_closed_pipe_does_not_change_the_verdict() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_planguard"));
-        let output = command
-            .arg(case_plan(case))
-            .stdout(writer)
-            .stderr(Stdio::piped())
-            .output()
-            .unwrap();
-        assert_eq!(
-            (output.status.code(), output.stderr),
-            (Some(code), Vec::new())
-        );
+        let output = command.arg(case_plan(case)).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(code), Vec::new()));
     }
 }
 
@@ -150,15 +90,8 @@ fn several_reports_come_from_one_read() {
         &["--output", "json=a.json", "--output", "text=b.txt"],
         fs::read(case_plan(BLOCKED)).unwrap(),
     );
-    assert_eq!(
-        fs::read_to_string(repository.path().join("b.txt")).unwrap(),
-        run.stdout
-    );
-    assert!(
-        fs::read_to_string(repository.path().join("a.json"))
-            .unwrap()
-            .contains(r#""verdict":"fail""#)
-    );
+    assert_eq!(fs::read_to_string(repository.path().join("b.txt")).unwrap(), run.stdout);
+    assert!(fs::read_to_string(repository.path().join("a.json")).unwrap().contains(r#""verdict":"fail""#));
 }
 
 #[test]
@@ -171,15 +104,8 @@ fn an_unwritable_output_is_exit_2_in_every_report_and_leaves_nothing_behind() {
     );
     assert_eq!(run.code, 2);
     assert!(run.stderr.contains("cannot write missing/b.txt"));
-    assert!(
-        fs::read_to_string(repository.path().join("a.json"))
-            .unwrap()
-            .contains(r#""verdict":"error""#)
-    );
-    assert_eq!(
-        fs::read_dir(repository.path()).unwrap().count(),
-        [".git", "a.json"].len()
-    );
+    assert!(fs::read_to_string(repository.path().join("a.json")).unwrap().contains(r#""verdict":"error""#));
+    assert_eq!(fs::read_dir(repository.path()).unwrap().count(), [".git", "a.json"].len());
 }
 
 #[cfg(target_os = "linux")]
@@ -188,16 +114,7 @@ fn a_full_disk_is_exit_2() {
     assert_eq!(pipe(WARNED, &["--output", "json=/dev/full"]).code, 2);
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_planguard"));
     let full = fs::File::options().write(true).open("/dev/full").unwrap();
-    assert_eq!(
-        command
-            .arg(case_plan(WARNED))
-            .stdout(full)
-            .output()
-            .unwrap()
-            .status
-            .code(),
-        Some(2)
-    );
+    assert_eq!(command.arg(case_plan(WARNED)).stdout(full).output().unwrap().status.code(), Some(2));
 }
 
 #[cfg(unix)]
@@ -209,11 +126,7 @@ fn a_file_past_the_limit_is_refused_unread() {
         .set_len(planguard::input::MAX_INPUT_BYTES + 1)
         .unwrap();
     let run = run_in(repository.path(), &["huge.json"], "");
-    assert!(
-        run.code == 2 && run.stderr.contains("larger than 2 GiB"),
-        "{}",
-        run.stderr
-    );
+    assert!(run.code == 2 && run.stderr.contains("larger than 2 GiB"), "{}", run.stderr);
 }
 
 #[test]
@@ -228,60 +141,32 @@ fn a_piped_plan_is_named_by_its_folder_so_stacks_share_no_fingerprint() {
         )
         .json()
     };
-    let (prod, test, named) = (
-        report_in("live/prod", &[]),
-        report_in("live/test", &[]),
-        report_in("x", &["--name", "live/prod"]),
-    );
+    let (prod, test, named) =
+        (report_in("live/prod", &[]), report_in("live/test", &[]), report_in("x", &["--name", "live/prod"]));
     assert_eq!(plan_names(&prod), ["live/prod"]);
-    assert_ne!(
-        prod["findings"][0]["fingerprint"],
-        test["findings"][0]["fingerprint"]
-    );
-    assert_eq!(
-        prod["findings"][0]["fingerprint"],
-        named["findings"][0]["fingerprint"]
-    );
+    assert_ne!(prod["findings"][0]["fingerprint"], test["findings"][0]["fingerprint"]);
+    assert_eq!(prod["findings"][0]["fingerprint"], named["findings"][0]["fingerprint"]);
 }
 
 #[test]
 fn a_folder_is_audited_by_unit_and_one_bad_plan_does_not_hide_the_rest() {
     let repository = scratch_repository();
     let plans = repository.path().join("plans");
-    for file in [
-        "vpc/tfplan.json",
-        "app/eu/tfplan.json",
-        "dns.json",
-        ".terraform/cached.json",
-    ] {
+    for file in ["vpc/tfplan.json", "app/eu/tfplan.json", "dns.json", ".terraform/cached.json"] {
         copy_case(WARNED, &plans.join(file));
     }
     fs::write(plans.join("package.json"), r#"{"name": "site"}"#).unwrap();
     let run = run_in(repository.path(), &["plans"], "");
-    assert_eq!(
-        (
-            run.code,
-            run.stdout.matches("warning[failed-check]").count()
-        ),
-        (0, 1)
-    );
+    assert_eq!((run.code, run.stdout.matches("warning[failed-check]").count()), (0, 1));
     assert!(
-        run.stdout.contains("in:    app/eu, dns, vpc")
-            && run.stdout.contains("plans/package.json is not a plan"),
+        run.stdout.contains("in:    app/eu, dns, vpc") && run.stdout.contains("plans/package.json is not a plan"),
         "{}",
         run.stdout
     );
 
-    fs::copy(
-        testdata("not-a-plan/show-json-state.json"),
-        plans.join("db.json"),
-    )
-    .unwrap();
+    fs::copy(testdata("not-a-plan/show-json-state.json"), plans.join("db.json")).unwrap();
     let run = run_in(repository.path(), &["plans", "--format", "json"], "");
-    assert_eq!(
-        (run.code, plan_names(&run.json())),
-        (2, vec!["app/eu", "dns", "vpc"])
-    );
+    assert_eq!((run.code, plan_names(&run.json())), (2, vec!["app/eu", "dns", "vpc"]));
     assert_eq!(run.json()["errors"][0]["plan"], "db");
 }
 
@@ -290,11 +175,7 @@ fn a_folder_with_no_plan_is_exit_2() {
     let repository = scratch_repository();
     fs::write(repository.path().join("package.json"), "{}").unwrap();
     let run = run_in(repository.path(), &["."], "");
-    assert!(
-        run.code == 2 && run.stderr.contains("holds no plan"),
-        "{}",
-        run.stderr
-    );
+    assert!(run.code == 2 && run.stderr.contains("holds no plan"), "{}", run.stderr);
 }
 
 #[test]
@@ -303,35 +184,12 @@ fn each_plan_of_a_folder_finds_its_own_source() {
     copy_case(WARNED, &repository.path().join("plans/app/tfplan.json"));
     copy_case(BLOCKED, &repository.path().join("plans/other/tfplan.json"));
     fs::create_dir(repository.path().join("app")).unwrap();
-    fs::copy(
-        testdata("cases").join(WARNED).join("after/main.tf"),
-        repository.path().join("app/main.tf"),
-    )
-    .unwrap();
+    fs::copy(testdata("cases").join(WARNED).join("after/main.tf"), repository.path().join("app/main.tf")).unwrap();
     let report = run_in(repository.path(), &["plans", "--format", "json"], "").json();
+    assert_eq!([&report["plans"][0]["source_used"], &report["plans"][1]["source_used"]], [true, false]);
+    assert_eq!(run_in(repository.path(), &["plans/other/tfplan.json", "--source", "app"], "").code, 2);
     assert_eq!(
-        [
-            &report["plans"][0]["source_used"],
-            &report["plans"][1]["source_used"]
-        ],
-        [true, false]
-    );
-    assert_eq!(
-        run_in(
-            repository.path(),
-            &["plans/other/tfplan.json", "--source", "app"],
-            ""
-        )
-        .code,
-        2
-    );
-    assert_eq!(
-        run_in(
-            repository.path(),
-            &["plans/app", "--no-source", "--format", "json"],
-            ""
-        )
-        .json()["plans"][0]["source_used"],
+        run_in(repository.path(), &["plans/app", "--no-source", "--format", "json"], "").json()["plans"][0]["source_used"],
         false
     );
 }
@@ -340,11 +198,7 @@ fn each_plan_of_a_folder_finds_its_own_source() {
 fn the_subcommands_print_what_planguard_knows() {
     let run = |arguments: &[&str]| run_in(scratch_repository().path(), arguments, "");
     assert_snapshot("rules", &run(&["rules"]).stdout);
-    assert!(
-        run(&["explain", "empty-digest"])
-            .stdout
-            .contains("output_path")
-    );
+    assert!(run(&["explain", "empty-digest"]).stdout.contains("output_path"));
     assert!(run(&["completions", "bash"]).stdout.contains("--fail-on"));
     let misspelt = run(&["explain", "empty-digets"]);
     assert!(misspelt.code == 2 && misspelt.stderr.contains("did you mean `empty-digest`"));

@@ -10,37 +10,24 @@ use planguard::knowledge::Knowledge;
 use planguard::{Format, Report, rules};
 use serde_json::Value;
 
-use crate::support::{
-    audit, audit_folder, plan_folders, render, repository, run_in, scratch_repository,
-};
+use crate::support::{audit, audit_folder, plan_folders, render, repository, run_in, scratch_repository};
 
 fn assert_current(file: &str, generated: &str) {
     let path = repository().join(file);
     if std::env::var_os("PLANGUARD_UPDATE_DOCS").is_some() {
         fs::write(&path, generated).unwrap();
     }
-    let stored = fs::read_to_string(&path)
-        .unwrap_or_default()
-        .replace("\r\n", "\n");
-    assert!(
-        stored == generated,
-        "{file} is stale: run PLANGUARD_UPDATE_DOCS=1 cargo test --test it docs"
-    );
+    let stored = fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
+    assert!(stored == generated, "{file} is stale: run PLANGUARD_UPDATE_DOCS=1 cargo test --test it docs");
 }
 
 fn page(file: &str) -> String {
-    fs::read_to_string(repository().join(file))
-        .unwrap()
-        .replace("\r\n", "\n")
+    fs::read_to_string(repository().join(file)).unwrap().replace("\r\n", "\n")
 }
 
 /// The bodies of the fenced blocks of one language.
 fn blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
-    page.split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
-        .collect()
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
 }
 
 #[test]
@@ -54,76 +41,41 @@ fn the_rules_page_is_current() {
          `planguard explain RULE` prints a rule's section.\n\n| rule | at worst | reports |\n|---|---|---|\n",
     );
     for rule in rules::all() {
-        writeln!(
-            page,
-            "| [`{0}`](#{0}) | {1} | {2} |",
-            rule.id, rule.severity, rule.summary
-        )
-        .unwrap();
+        writeln!(page, "| [`{0}`](#{0}) | {1} | {2} |", rule.id, rule.severity, rule.summary).unwrap();
     }
     for (family, rules) in rules::FAMILIES {
         writeln!(page, "\n## {family}").unwrap();
-        rules.iter().for_each(|rule| {
-            writeln!(page, "\n### {}\n\n{}", rule.id, rule.explanation.trim()).unwrap()
-        });
+        rules.iter().for_each(|rule| writeln!(page, "\n### {}\n\n{}", rule.id, rule.explanation.trim()).unwrap());
     }
     assert_current("docs/rules.md", &page);
 }
 
 /// The schema's definitions that `node` refers to, directly or not, in the order met.
 fn definitions_of<'s>(node: &'s Value, schema: &'s Value, found: &mut Vec<(&'s str, &'s Value)>) {
-    if let Some(name) = node["$ref"]
-        .as_str()
-        .and_then(|path| path.rsplit('/').next())
-    {
+    if let Some(name) = node["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
         if found.iter().all(|(known, _)| *known != name) {
             found.push((name, &schema["$defs"][name]));
             definitions_of(&schema["$defs"][name], schema, found);
         }
     }
-    let children = node
-        .as_array()
-        .into_iter()
-        .flatten()
-        .chain(node.as_object().into_iter().flat_map(|map| map.values()));
+    let children =
+        node.as_array().into_iter().flatten().chain(node.as_object().into_iter().flat_map(|map| map.values()));
     children.for_each(|child| definitions_of(child, schema, found));
 }
 
 /// A table of a definition's fields or of its values.
 fn definition_table(definition: &Value) -> String {
-    let said = |node: &Value| {
-        node["description"]
-            .as_str()
-            .unwrap_or_default()
-            .replace('\n', " ")
-            .replace('|', "\\|")
-    };
-    let is_required = |name: &str| {
-        definition["required"]
-            .as_array()
-            .is_some_and(|names| names.iter().any(|n| n == name))
-    };
+    let said = |node: &Value| node["description"].as_str().unwrap_or_default().replace('\n', " ").replace('|', "\\|");
+    let is_required =
+        |name: &str| definition["required"].as_array().is_some_and(|names| names.iter().any(|n| n == name));
     let fields = definition["properties"].as_object().into_iter().flatten();
     let fields = fields.map(|(name, field)| {
-        format!(
-            "| `{name}`{} | {} |\n",
-            if is_required(name) { " (required)" } else { "" },
-            said(field)
-        )
+        format!("| `{name}`{} | {} |\n", if is_required(name) { " (required)" } else { "" }, said(field))
     });
-    let variants = definition["oneOf"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter(|variant| variant["const"].is_string());
-    let rows: String = fields
-        .chain(variants.map(|variant| format!("| `{}` | {} |\n", variant["const"], said(variant))))
-        .collect();
-    let table = if rows.is_empty() {
-        rows
-    } else {
-        format!("\n| | |\n|---|---|\n{rows}")
-    };
+    let variants = definition["oneOf"].as_array().into_iter().flatten().filter(|variant| variant["const"].is_string());
+    let rows: String =
+        fields.chain(variants.map(|variant| format!("| `{}` | {} |\n", variant["const"], said(variant)))).collect();
+    let table = if rows.is_empty() { rows } else { format!("\n| | |\n|---|---|\n{rows}") };
     format!("\n{}\n{table}", said(definition))
 }
 
@@ -140,39 +92,18 @@ fn the_knowledge_page_is_current() {
     let knowledge = Knowledge::default();
     let topics = knowledge.topics();
     for topic in &topics {
-        let provider_of = |key: &str| {
-            providers
-                .iter()
-                .position(|name| key.trim_start_matches("data.").starts_with(name))
-        };
-        let counts = topic
-            .rows
-            .iter()
-            .counts_by(|(key, _)| provider_of(key).unwrap_or(providers.len()));
-        let cells = (0..=providers.len())
-            .map(|column| counts.get(&column).copied().unwrap_or_default())
-            .join(" | ");
-        writeln!(
-            page,
-            "| [`{0}`](#{0}) | {cells} | {1} |",
-            topic.name, topic.summary
-        )
-        .unwrap();
+        let provider_of =
+            |key: &str| providers.iter().position(|name| key.trim_start_matches("data.").starts_with(name));
+        let counts = topic.rows.iter().counts_by(|(key, _)| provider_of(key).unwrap_or(providers.len()));
+        let cells = (0..=providers.len()).map(|column| counts.get(&column).copied().unwrap_or_default()).join(" | ");
+        writeln!(page, "| [`{0}`](#{0}) | {cells} | {1} |", topic.name, topic.summary).unwrap();
     }
     let schema = Config::schema().to_value();
     for topic in &topics {
         let mut definitions = Vec::new();
-        definitions_of(
-            &schema["$defs"]["Additions"]["properties"][topic.name],
-            &schema,
-            &mut definitions,
-        );
+        definitions_of(&schema["$defs"]["Additions"]["properties"][topic.name], &schema, &mut definitions);
         writeln!(page, "\n## {}", topic.name).unwrap();
-        page.extend(
-            definitions
-                .iter()
-                .map(|(_, definition)| definition_table(definition)),
-        );
+        page.extend(definitions.iter().map(|(_, definition)| definition_table(definition)));
     }
     assert_current("docs/knowledge.md", &page);
 }
@@ -180,24 +111,15 @@ fn the_knowledge_page_is_current() {
 #[test]
 fn the_published_schemas_are_current() {
     for name in ["report", "config"] {
-        assert_current(
-            &format!("schemas/{name}.schema.json"),
-            &run_in(repository(), &["schema", name], "").stdout,
-        );
+        assert_current(&format!("schemas/{name}.schema.json"), &run_in(repository(), &["schema", name], "").stdout);
     }
 }
 
 #[test]
 fn every_report_fits_its_schema() {
     let validator = jsonschema::validator_for(Report::schema().as_value()).unwrap();
-    for report in plan_folders("cases")
-        .iter()
-        .map(|folder| audit_folder(folder, true))
-        .chain([audit("")])
-    {
-        validator
-            .validate(&serde_json::from_str(&render(&report, Format::Json)).unwrap())
-            .unwrap();
+    for report in plan_folders("cases").iter().map(|folder| audit_folder(folder, true)).chain([audit("")]) {
+        validator.validate(&serde_json::from_str(&render(&report, Format::Json)).unwrap()).unwrap();
     }
 }
 
@@ -215,9 +137,7 @@ fn the_manuals_settings_files_load_and_fit_their_schema() {
         let file = scratch_repository();
         fs::write(file.path().join("planguard.toml"), example).unwrap();
         Config::load(&file.path().join("planguard.toml")).unwrap_or_else(|error| panic!("{error}"));
-        validator
-            .validate(&serde_json::to_value(example.parse::<toml::Table>().unwrap()).unwrap())
-            .unwrap();
+        validator.validate(&serde_json::to_value(example.parse::<toml::Table>().unwrap()).unwrap()).unwrap();
     }
 }
 
@@ -225,46 +145,26 @@ fn the_manuals_settings_files_load_and_fit_their_schema() {
 fn the_readme_shows_what_its_audit_command_prints() {
     let readme = page("README.md");
     let commands = blocks(&readme, "sh").into_iter().flat_map(str::lines);
-    let audits: Vec<_> = commands
-        .filter_map(|line| line.split(" #").next()?.strip_prefix("cargo run -q -- "))
-        .collect();
+    let audits: Vec<_> =
+        commands.filter_map(|line| line.split(" #").next()?.strip_prefix("cargo run -q -- ")).collect();
     assert_eq!(audits.len(), 1);
-    let run = run_in(
-        repository(),
-        &audits[0].split_whitespace().collect::<Vec<_>>(),
-        "",
-    );
+    let run = run_in(repository(), &audits[0].split_whitespace().collect::<Vec<_>>(), "");
     assert_eq!((run.code, &*run.stdout), (1, blocks(&readme, "text")[0]));
 }
 
 #[test]
 fn the_readmes_other_commands_run() {
     let readme = page("README.md");
-    let lines = blocks(&readme, "sh")
-        .into_iter()
-        .flat_map(str::lines)
-        .map(|line| line.split(" #").next().unwrap());
-    let commands: Vec<_> = lines
-        .filter_map(|line| line.rsplit("| ").next()?.strip_prefix("planguard"))
-        .collect();
+    let lines = blocks(&readme, "sh").into_iter().flat_map(str::lines).map(|line| line.split(" #").next().unwrap());
+    let commands: Vec<_> = lines.filter_map(|line| line.rsplit("| ").next()?.strip_prefix("planguard")).collect();
     assert!(commands.len() > 3);
-    let (folder, plan) = (
-        scratch_repository(),
-        page("testdata/not-a-plan/valid-reference-plan.json"),
-    );
+    let (folder, plan) = (scratch_repository(), page("testdata/not-a-plan/valid-reference-plan.json"));
     fs::create_dir(folder.path().join("plans")).unwrap();
     for file in ["plan.json", "plans/app.json"] {
         fs::write(folder.path().join(file), &plan).unwrap();
     }
     for command in commands {
-        let arguments: Vec<_> = command
-            .split_whitespace()
-            .take_while(|word| !word.starts_with('>'))
-            .collect();
-        assert_eq!(
-            run_in(folder.path(), &arguments, &*plan).code,
-            0,
-            "planguard{command}"
-        );
+        let arguments: Vec<_> = command.split_whitespace().take_while(|word| !word.starts_with('>')).collect();
+        assert_eq!(run_in(folder.path(), &arguments, &*plan).code, 0, "planguard{command}");
     }
 }

@@ -12,15 +12,9 @@ fn no_rule_warns_about_an_everyday_change() {
             let report = audit_folder(&folder, with_source);
             assert!(report.errors.is_empty(), "{:?}", report.errors);
             assert!(!report.changes.is_empty(), "{folder:?} changes nothing");
-            let loud = report
-                .findings
-                .iter()
-                .filter(|finding| finding.severity > Severity::Info);
+            let loud = report.findings.iter().filter(|finding| finding.severity > Severity::Info);
             alarms.extend(loud.map(|finding| {
-                format!(
-                    "{folder:?}, source {with_source}: {} at {:?}",
-                    finding.rule.id, finding.address
-                )
+                format!("{folder:?}, source {with_source}: {} at {:?}", finding.rule.id, finding.address)
             }));
         }
     }

@@ -10,12 +10,5 @@ mod schemas;
 
 use planguard::Format;
 
-const FORMATS: [Format; 7] = [
-    Format::Markdown,
-    Format::Github,
-    Format::Sarif,
-    Format::Gitlab,
-    Format::Junit,
-    Format::Atlantis,
-    Format::Hcl,
-];
+const FORMATS: [Format; 7] =
+    [Format::Markdown, Format::Github, Format::Sarif, Format::Gitlab, Format::Junit, Format::Atlantis, Format::Hcl];

@@ -15,12 +15,7 @@ fn reference() -> String {
 
 fn only_error(input: impl AsRef<[u8]>) -> String {
     let report = audit(input);
-    assert_eq!(
-        (report.verdict, report.errors.len()),
-        (Verdict::Error, 1),
-        "{:?}",
-        report.errors
-    );
+    assert_eq!((report.verdict, report.errors.len()), (Verdict::Error, 1), "{:?}", report.errors);
     report.errors[0].message.to_string()
 }
 
@@ -39,10 +34,7 @@ fn each_mistaken_input_is_named_with_what_to_run_instead() {
         ("plan-stream.jsonl", "progress stream"),
         ("providers-schema.json", "providers schema"),
         ("raw-state.tfstate", "state file"),
-        (
-            "setup-terraform-v2-wrapper-set-output.txt",
-            "terraform_wrapper: false",
-        ),
+        ("setup-terraform-v2-wrapper-set-output.txt", "terraform_wrapper: false"),
         ("setup-terraform-v2-wrapper.txt", "terraform_wrapper: false"),
         ("setup-terraform-v3-failed.txt", "wrapper's error"),
         ("show-json-no-state.json", "this is the state"),
@@ -58,10 +50,7 @@ fn each_mistaken_input_is_named_with_what_to_run_instead() {
     for (file, words) in expected {
         let message = only_error(sample(file));
         assert!(message.contains(words), "{file}: {message}");
-        assert!(
-            message.contains("show -json") || message.contains("--json-out-dir"),
-            "{file}: {message}"
-        );
+        assert!(message.contains("show -json") || message.contains("--json-out-dir"), "{file}: {message}");
     }
 }
 
@@ -78,14 +67,7 @@ fn valid_plans_get_their_verdict_and_terraforms_counts() {
     for (file, verdict, counts) in expected {
         let report = audit(sample(file));
         assert_eq!(
-            (
-                report.verdict,
-                (
-                    report.summary.add,
-                    report.summary.change,
-                    report.summary.destroy
-                )
-            ),
+            (report.verdict, (report.summary.add, report.summary.change, report.summary.destroy)),
             (verdict, counts),
             "{file}"
         );
@@ -105,10 +87,7 @@ fn plans_after_an_unreadable_one_are_still_audited() {
     let plan = reference();
     let report = audit(format!("{plan}{}\n{plan}", &plan[..500]));
     let names: Vec<_> = report.plans.iter().map(|plan| &*plan.name).collect();
-    assert_eq!(
-        (report.verdict, names),
-        (Verdict::Error, vec!["app#1", "app#3"])
-    );
+    assert_eq!((report.verdict, names), (Verdict::Error, vec!["app#1", "app#3"]));
 }
 
 #[test]
@@ -121,23 +100,11 @@ fn json_that_only_resembles_a_plan_never_passes() {
         ("null".to_owned(), "not a plan"),
         (" \r\n".to_owned(), "empty"),
         (filtered.to_string(), "filtered"),
-        (
-            reference().replacen("\"1.2\"", "\"2.0\"", 1),
-            "upgrade planguard",
-        ),
-        (
-            reference().replacen("{", "{\"errored\":true,", 1),
-            "repeated",
-        ),
-        (
-            r#"{"resource_changes":[{"address":"a.b"}]}"#.to_owned(),
-            "missing field `change`",
-        ),
+        (reference().replacen("\"1.2\"", "\"2.0\"", 1), "upgrade planguard"),
+        (reference().replacen("{", "{\"errored\":true,", 1), "repeated"),
+        (r#"{"resource_changes":[{"address":"a.b"}]}"#.to_owned(), "missing field `change`"),
         (r#"{"resource_changes":[],}"#.to_owned(), "invalid JSON"),
-        (
-            reference().replacen("large", "\\ud800", 1),
-            "names no character",
-        ),
+        (reference().replacen("large", "\\ud800", 1), "names no character"),
         (
             format!(
                 r#"{{"resource_changes":[],"variables":{{"v":{{"value":{}{}}}}}}}"#,
@@ -157,37 +124,22 @@ fn json_that_only_resembles_a_plan_never_passes() {
 #[test]
 fn an_error_gives_the_place_but_no_value() {
     let message = only_error("{\"planned_values\": {},\n  \"errored\": \"hunter2\"}");
-    assert!(
-        message.starts_with("errored is not shaped as in a plan (expected a boolean) at line 2"),
-        "{message}"
-    );
+    assert!(message.starts_with("errored is not shaped as in a plan (expected a boolean) at line 2"), "{message}");
     assert!(!message.contains("hunter2"));
 }
 
 #[test]
 fn new_fields_are_tolerated_and_a_new_action_is_shown_as_unknown() {
-    let resource = Resource::new("t.a", &["teleport"], json!({"a": 1}), json!({"a": 2}))
-        .with("action_reason", json!("because"));
-    let report = PlanBuilder::of([resource])
-        .with("novelty", json!([1]))
-        .audit();
-    assert_eq!(
-        (
-            report.changes[0].verb(),
-            report.summary.unknown,
-            report.changes[0].spurious
-        ),
-        ("unknown", 1, false)
-    );
-    assert!(
-        render(&report, Format::Text).contains("1 with an action that planguard does not know")
-    );
+    let resource =
+        Resource::new("t.a", &["teleport"], json!({"a": 1}), json!({"a": 2})).with("action_reason", json!("because"));
+    let report = PlanBuilder::of([resource]).with("novelty", json!([1])).audit();
+    assert_eq!((report.changes[0].verb(), report.summary.unknown, report.changes[0].spurious), ("unknown", 1, false));
+    assert!(render(&report, Format::Text).contains("1 with an action that planguard does not know"));
 }
 
 #[test]
 fn a_large_plan_is_read_right_when_a_variable_is_named_like_a_section() {
-    let resources =
-        (0..30).map(|n| Resource::create(&format!("t.r{n}"), json!({"text": "x".repeat(100_000)})));
+    let resources = (0..30).map(|n| Resource::create(&format!("t.r{n}"), json!({"text": "x".repeat(100_000)})));
     let decoy = r#"{"variables":{"v":{"value":{"resource_changes":[],"prior_state":{}}}},"#;
     let report = audit(PlanBuilder::of(resources).json().replacen('{', decoy, 1));
     assert_eq!((report.verdict, report.summary.add), (Verdict::Pass, 30));

@@ -9,10 +9,7 @@ fn block_has(block: &Value, path: &[&str]) -> bool {
         return true;
     };
     let attribute = &block["attributes"][name];
-    match (
-        &block["block_types"][name]["block"],
-        &attribute["nested_type"],
-    ) {
+    match (&block["block_types"][name]["block"], &attribute["nested_type"]) {
         (Value::Null, Value::Null) => !attribute.is_null() && type_has(&attribute["type"], rest),
         (Value::Null, nested) | (nested, _) => block_has(nested, rest),
     }
@@ -35,16 +32,8 @@ fn exists(providers: &Value, mention: &Mention) -> bool {
         Some(name) => ("data_source_schemas", name),
         None => ("resource_schemas", &*mention.resource_type),
     };
-    let path: Vec<_> = mention
-        .attribute
-        .iter()
-        .flat_map(|path| path.split('.'))
-        .collect();
-    let mut blocks = providers
-        .as_object()
-        .unwrap()
-        .values()
-        .map(|provider| &provider[section][name]["block"]);
+    let path: Vec<_> = mention.attribute.iter().flat_map(|path| path.split('.')).collect();
+    let mut blocks = providers.as_object().unwrap().values().map(|provider| &provider[section][name]["block"]);
     blocks.any(|block| !block.is_null() && block_has(block, &path))
 }
 
@@ -57,9 +46,7 @@ fn every_type_and_attribute_is_in_its_providers_schema() {
     for topic in knowledge.topics() {
         for (key, mentions) in &topic.rows {
             checked += mentions.len();
-            let missing = mentions
-                .iter()
-                .filter(|mention| !exists(&schemas["provider_schemas"], mention));
+            let missing = mentions.iter().filter(|mention| !exists(&schemas["provider_schemas"], mention));
             unknown.extend(missing.map(|mention| format!("{}.{key}: {mention:?}", topic.name)));
         }
     }

@@ -11,9 +11,7 @@ const IN_USE: &str = "replace-while-in-use";
 
 fn fix(report: &Report, rule: &str, address: &str) -> String {
     let findings = findings(report, rule);
-    let finding = findings
-        .iter()
-        .find(|finding| finding.address.as_deref() == Some(address));
+    let finding = findings.iter().find(|finding| finding.address.as_deref() == Some(address));
     finding.unwrap().fix.text.to_string()
 }
 
@@ -25,12 +23,7 @@ fn real_plan(case: &str) -> Value {
 fn edited(case: &str, address: &str, edit: impl FnOnce(&mut Value)) -> Report {
     let mut plan = real_plan(case);
     let entries = plan["resource_changes"].as_array_mut().unwrap();
-    edit(
-        &mut entries
-            .iter_mut()
-            .find(|entry| entry["address"] == address)
-            .unwrap()["change"],
-    );
+    edit(&mut entries.iter_mut().find(|entry| entry["address"] == address).unwrap()["change"]);
     audit(plan.to_string())
 }
 
@@ -43,41 +36,20 @@ fn the_depends_on_is_valid_where_it_is_to_be_written() {
     for with_source in [false, true] {
         let report = audit_case("network-not-ready--fleets", with_source);
         for (address, entry, holder) in [
-            (
-                "aws_instance.main_table",
-                "aws_route.main",
-                "aws_instance.main_table",
-            ),
-            (
-                "aws_autoscaling_group.scripted",
-                "module.network",
-                "aws_autoscaling_group.scripted",
-            ),
-            (
-                r#"module.fleet["blue"].aws_autoscaling_group.this"#,
-                "module.network",
-                "module.fleet",
-            ),
+            ("aws_instance.main_table", "aws_route.main", "aws_instance.main_table"),
+            ("aws_autoscaling_group.scripted", "module.network", "aws_autoscaling_group.scripted"),
+            (r#"module.fleet["blue"].aws_autoscaling_group.this"#, "module.network", "module.fleet"),
         ] {
-            assert_eq!(
-                fix(&report, MISSING, address),
-                format!("add `depends_on = [{entry}]` to {holder}")
-            );
+            assert_eq!(fix(&report, MISSING, address), format!("add `depends_on = [{entry}]` to {holder}"));
         }
-        assert!(
-            findings(&report, MISSING)
-                .iter()
-                .all(|finding| finding.fix.hcl.is_empty())
-        );
+        assert!(findings(&report, MISSING).iter().all(|finding| finding.fix.hcl.is_empty()));
     }
 }
 
 #[test]
 fn no_depends_on_is_advised_that_terraform_would_refuse() {
     let cycle = audit_case("missing-order--more-aws", true);
-    assert!(
-        fix(&cycle, MISSING, "module.service.aws_ecs_service.this").starts_with("no `depends_on`")
-    );
+    assert!(fix(&cycle, MISSING, "module.service.aws_ecs_service.this").starts_with("no `depends_on`"));
 
     let mut plan = real_plan("network-not-ready--fleets");
     plan["terraform_version"] = json!("0.12.31");
@@ -89,15 +61,10 @@ fn no_depends_on_is_advised_that_terraform_would_refuse() {
 fn a_thousand_module_instances_give_one_finding() {
     let mut plan = real_plan("network-not-ready--fleets");
     let entries = plan["resource_changes"].as_array_mut().unwrap();
-    let blue: Vec<_> = entries
-        .iter()
-        .map(Value::to_string)
-        .filter(|entry| entry.contains("blue"))
-        .collect();
+    let blue: Vec<_> = entries.iter().map(Value::to_string).filter(|entry| entry.contains("blue")).collect();
     for number in 0..998 {
-        let clone = |entry: &String| {
-            serde_json::from_str::<Value>(&entry.replace("blue", &format!("n{number}"))).unwrap()
-        };
+        let clone =
+            |entry: &String| serde_json::from_str::<Value>(&entry.replace("blue", &format!("n{number}"))).unwrap();
         entries.extend(blue.iter().map(clone));
     }
     let report = audit(plan.to_string());
@@ -110,18 +77,11 @@ fn a_thousand_module_instances_give_one_finding() {
 #[test]
 fn a_prerequisite_that_exists_is_no_race() {
     let address = "aws_s3_bucket_notification.inbox";
-    assert!(warns(
-        &audit_case("missing-order--more-aws", false),
-        address
-    ));
-    let report = edited(
-        "missing-order--more-aws",
-        "aws_sqs_queue_policy.inbox",
-        |change| {
-            change["actions"] = json!(["update"]);
-            change["before"] = json!({});
-        },
-    );
+    assert!(warns(&audit_case("missing-order--more-aws", false), address));
+    let report = edited("missing-order--more-aws", "aws_sqs_queue_policy.inbox", |change| {
+        change["actions"] = json!(["update"]);
+        change["before"] = json!({});
+    });
     assert!(!warns(&report, address));
 }
 
@@ -136,25 +96,15 @@ fn only_a_default_route_is_a_way_out() {
 #[test]
 fn a_condition_keeps_a_policy_private_only_if_it_narrows_the_callers() {
     let is_reported = |statement: Value| {
-        let report = edited(
-            "missing-order--public-policy",
-            "aws_s3_bucket_policy.site",
-            |change| {
-                change["after"]["policy"] = json!(json!({ "Statement": statement }).to_string());
-            },
-        );
+        let report = edited("missing-order--public-policy", "aws_s3_bucket_policy.site", |change| {
+            change["after"]["policy"] = json!(json!({ "Statement": statement }).to_string());
+        });
         warns(&report, "aws_s3_bucket_policy.site")
     };
     let allow = |condition| json!({ "Effect": "Allow", "Principal": { "AWS": ["*"] }, "Condition": condition });
-    assert!(is_reported(allow(
-        json!({ "Bool": { "aws:SecureTransport": "true" } })
-    )));
-    assert!(!is_reported(allow(
-        json!({ "StringEquals": { "aws:SourceVpce": "vpce-1" } })
-    )));
-    assert!(!is_reported(
-        json!([{ "Effect": "Deny", "Principal": "*" }])
-    ));
+    assert!(is_reported(allow(json!({ "Bool": { "aws:SecureTransport": "true" } }))));
+    assert!(!is_reported(allow(json!({ "StringEquals": { "aws:SourceVpce": "vpce-1" } }))));
+    assert!(!is_reported(json!([{ "Effect": "Deny", "Principal": "*" }])));
 }
 
 fn replaced(address: &str, values: Value) -> Resource {
@@ -163,48 +113,25 @@ fn replaced(address: &str, values: Value) -> Resource {
 
 #[test]
 fn a_namespace_takes_what_is_in_it_in_one_finding() {
-    let metadata =
-        |name, namespace| json!({ "metadata": [{ "name": name, "namespace": namespace }] });
+    let metadata = |name, namespace| json!({ "metadata": [{ "name": name, "namespace": namespace }] });
     let report = PlanBuilder::of([
-        replaced(
-            "kubernetes_namespace_v1.shop",
-            json!({ "id": "shop", "metadata": [{ "name": "shop" }] }),
-        ),
-        Resource::unchanged(
-            "kubernetes_config_map_v1.shop",
-            metadata("settings", "shop"),
-        ),
+        replaced("kubernetes_namespace_v1.shop", json!({ "id": "shop", "metadata": [{ "name": "shop" }] })),
+        Resource::unchanged("kubernetes_config_map_v1.shop", metadata("settings", "shop")),
         Resource::unchanged("kubernetes_service_v1.shop", metadata("web", "shop")),
         Resource::unchanged("kubernetes_service_v1.blog", metadata("shop", "blog")),
     ])
     .audit();
-    assert_eq!(
-        found(&report, LOST),
-        ["error kubernetes_config_map_v1.shop"]
-    );
-    let related: Vec<_> = findings(&report, LOST)[0]
-        .related
-        .iter()
-        .map(ToString::to_string)
-        .collect();
-    assert_eq!(
-        related,
-        ["kubernetes_namespace_v1.shop", "kubernetes_service_v1.shop"]
-    );
+    assert_eq!(found(&report, LOST), ["error kubernetes_config_map_v1.shop"]);
+    let related: Vec<_> = findings(&report, LOST)[0].related.iter().map(ToString::to_string).collect();
+    assert_eq!(related, ["kubernetes_namespace_v1.shop", "kubernetes_service_v1.shop"]);
 }
 
 #[test]
 fn a_parent_that_the_provider_keeps_loses_nothing() {
     let lost = |skip_destroy| {
         let plan = PlanBuilder::of([
-            replaced(
-                "aws_cloudwatch_log_group.app",
-                json!({ "name": "/app", "skip_destroy": skip_destroy }),
-            ),
-            Resource::unchanged(
-                "aws_cloudwatch_log_metric_filter.errors",
-                json!({ "log_group_name": "/app" }),
-            ),
+            replaced("aws_cloudwatch_log_group.app", json!({ "name": "/app", "skip_destroy": skip_destroy })),
+            Resource::unchanged("aws_cloudwatch_log_metric_filter.errors", json!({ "log_group_name": "/app" })),
         ]);
         found(&plan.audit(), LOST).len()
     };
@@ -213,28 +140,21 @@ fn a_parent_that_the_provider_keeps_loses_nothing() {
 
 #[test]
 fn a_name_counts_only_within_its_own_parent() {
-    let method =
-        |resource| json!({ "rest_api_id": "api", "resource_id": resource, "http_method": "GET" });
+    let method = |resource| json!({ "rest_api_id": "api", "resource_id": resource, "http_method": "GET" });
     let report = PlanBuilder::of([
         replaced("aws_api_gateway_method.orders", method("orders")),
         Resource::unchanged("aws_api_gateway_integration.carts", method("carts")),
         Resource::unchanged("aws_api_gateway_integration.orders", method("orders")),
     ])
     .audit();
-    assert_eq!(
-        found(&report, LOST),
-        ["error aws_api_gateway_integration.orders"]
-    );
+    assert_eq!(found(&report, LOST), ["error aws_api_gateway_integration.orders"]);
 }
 
 #[test]
 fn the_trigger_names_the_parent_instance_of_each_child() {
     let report = audit_case("attachment--more-aws", false);
     let fix = fix(&report, LOST, r#"aws_ecr_lifecycle_policy.web["web"]"#);
-    assert!(
-        fix.contains("replace_triggered_by = [aws_ecr_repository.web[each.key].id]"),
-        "{fix}"
-    );
+    assert!(fix.contains("replace_triggered_by = [aws_ecr_repository.web[each.key].id]"), "{fix}");
 }
 
 #[test]
@@ -242,22 +162,14 @@ fn force_destroy_turns_a_refusal_into_a_loss() {
     let rules = |force_destroy: bool| {
         let key = json!({ "user": "ci" });
         let plan = PlanBuilder::of([
-            replaced(
-                "aws_iam_user.ci",
-                json!({ "name": "ci", "force_destroy": force_destroy }),
-            ),
+            replaced("aws_iam_user.ci", json!({ "name": "ci", "force_destroy": force_destroy })),
             Resource::unchanged("aws_iam_access_key.ci", key),
         ]);
         let block = json!({
             "address": "aws_iam_access_key.ci", "mode": "managed", "type": "aws_iam_access_key", "name": "ci",
             "expressions": { "user": { "constant_value": "ci" } },
         });
-        let report = plan
-            .with(
-                "configuration",
-                json!({ "root_module": { "resources": [block] } }),
-            )
-            .audit();
+        let report = plan.with("configuration", json!({ "root_module": { "resources": [block] } })).audit();
         (found(&report, IN_USE).len(), found(&report, LOST).len())
     };
     assert_eq!((rules(false), rules(true)), ((1, 0), (0, 1)));
@@ -267,10 +179,8 @@ fn force_destroy_turns_a_refusal_into_a_loss() {
 fn the_order_of_actions_decides_whether_a_use_blocks() {
     let in_use = |actions: &[&str], name_prefix: &str| {
         let origin = |id| json!({ "default_action": [{ "forward": [{ "target_group": [{ "arn": id }] }] }] });
-        let (old, new) = (
-            "arn:aws:elasticloadbalancing:r:1:targetgroup/a/1",
-            "arn:aws:elasticloadbalancing:r:1:targetgroup/b/2",
-        );
+        let (old, new) =
+            ("arn:aws:elasticloadbalancing:r:1:targetgroup/a/1", "arn:aws:elasticloadbalancing:r:1:targetgroup/b/2");
         let plan = PlanBuilder::of([
             Resource::new(
                 "aws_lb_target_group.a",
@@ -285,13 +195,9 @@ fn the_order_of_actions_decides_whether_a_use_blocks() {
     assert_eq!(in_use(&["delete"], ""), "warning aws_lb_target_group.a");
     assert_eq!(in_use(&["delete"], "web-"), "");
     assert_eq!(in_use(&["forget"], ""), "");
-    let created_first = edited(
-        "replace-while-in-use--a",
-        "aws_lb_target_group.shop",
-        |change| {
-            change["actions"] = json!(["create", "delete"]);
-        },
-    );
+    let created_first = edited("replace-while-in-use--a", "aws_lb_target_group.shop", |change| {
+        change["actions"] = json!(["create", "delete"]);
+    });
     assert_eq!(found(&created_first, IN_USE).len(), 0);
 }
 
@@ -299,21 +205,12 @@ fn the_order_of_actions_decides_whether_a_use_blocks() {
 fn the_one_new_instance_among_a_thousand_is_judged() {
     let mut plan = real_plan("missing-order--more-aws");
     let entries = plan["resource_changes"].as_array_mut().unwrap();
-    let mut kept: Vec<_> = entries
-        .iter()
-        .filter(|entry| entry["module_address"] == r#"module.site["docs"]"#)
-        .cloned()
-        .collect();
-    kept.iter_mut()
-        .for_each(|entry| entry["change"]["actions"] = json!(["no-op"]));
+    let mut kept: Vec<_> =
+        entries.iter().filter(|entry| entry["module_address"] == r#"module.site["docs"]"#).cloned().collect();
+    kept.iter_mut().for_each(|entry| entry["change"]["actions"] = json!(["no-op"]));
     for number in 0..1000 {
-        let text = json!(kept)
-            .to_string()
-            .replace("docs", &format!("a{number}"));
+        let text = json!(kept).to_string().replace("docs", &format!("a{number}"));
         entries.extend(serde_json::from_str::<Vec<Value>>(&text).unwrap());
     }
-    assert!(warns(
-        &audit(plan.to_string()),
-        r#"module.site["docs"].aws_s3_bucket_acl.this"#
-    ));
+    assert!(warns(&audit(plan.to_string()), r#"module.site["docs"].aws_s3_bucket_acl.this"#));
 }

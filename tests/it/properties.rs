@@ -10,39 +10,24 @@ use serde_json::{Value, json};
 use crate::support::{audit, plan_folders, render, seeded};
 
 fn any_plan() -> impl Strategy<Value = String> {
-    select(plan_folders("cases"))
-        .prop_map(|folder| std::fs::read_to_string(folder.join("plan.json")).unwrap())
+    select(plan_folders("cases")).prop_map(|folder| std::fs::read_to_string(folder.join("plan.json")).unwrap())
 }
 
 /// Few distinct scalars and keys, so that two values have much in common.
 fn any_value() -> impl Strategy<Value = Value> {
-    let scalar = select(vec![
-        json!(null),
-        json!(true),
-        json!(0),
-        json!(1),
-        json!(""),
-        json!("a"),
-        json!("b"),
-    ]);
+    let scalar = select(vec![json!(null), json!(true), json!(0), json!(1), json!(""), json!("a"), json!("b")]);
     scalar.prop_recursive(4, 40, 5, |inner| {
         prop_oneof![
             prop::collection::vec(inner.clone(), 0..6).prop_map(Value::from),
-            prop::collection::btree_map(select(vec!["name", "a", "b"]), inner, 0..4)
-                .prop_map(|map| json!(map)),
+            prop::collection::btree_map(select(vec!["name", "a", "b"]), inner, 0..4).prop_map(|map| json!(map)),
         ]
     })
 }
 
 /// The same JSON with its keys reversed, white space everywhere, and `/`, `+` and `e` escaped.
 fn respell(json: Json) -> String {
-    let quote = |text: &str| {
-        json!(text)
-            .to_string()
-            .replace('/', "\\/")
-            .replace('+', "\\u002B")
-            .replace("se", "s\\u0065")
-    };
+    let quote =
+        |text: &str| json!(text).to_string().replace('/', "\\/").replace('+', "\\u002B").replace("se", "s\\u0065");
     let join = |parts: Vec<String>| parts.join(" ,\r\n\t");
     match json.raw().as_bytes()[0] {
         b'[' => format!("[ {} ]", join(json.items().map(respell).collect())),
@@ -62,11 +47,8 @@ fn respell(json: Json) -> String {
 }
 
 fn count_nodes(value: &Value) -> usize {
-    let children = value
-        .as_array()
-        .into_iter()
-        .flatten()
-        .chain(value.as_object().into_iter().flat_map(|map| map.values()));
+    let children =
+        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|map| map.values()));
     1 + children.map(count_nodes).sum::<usize>()
 }
 
@@ -86,13 +68,7 @@ fn nth_node<'v>(value: &'v mut Value, skip: &mut usize) -> Option<&'v mut Value>
 fn apply(before: Option<&Value>, changes: &[(&[Step], Option<Value>)]) -> Option<Value> {
     let groups = changes.chunk_by(|a, b| a.0.first() == b.0.first());
     let below = |old: Option<&Value>, group: &[(&[Step], Option<Value>)]| {
-        apply(
-            old,
-            &group
-                .iter()
-                .map(|(path, new)| (&path[1..], new.clone()))
-                .collect::<Vec<_>>(),
-        )
+        apply(old, &group.iter().map(|(path, new)| (&path[1..], new.clone())).collect::<Vec<_>>())
     };
     match (before, changes) {
         (_, []) => before.cloned(),
@@ -100,29 +76,20 @@ fn apply(before: Option<&Value>, changes: &[(&[Step], Option<Value>)]) -> Option
         (Some(Value::Object(old)), _) => {
             let mut new = old.clone();
             for group in groups {
-                let Step::Key(key) = &group[0].0[0] else {
-                    panic!("an element of an object")
-                };
+                let Step::Key(key) = &group[0].0[0] else { panic!("an element of an object") };
                 new.remove(&**key);
                 new.extend(below(old.get(&**key), group).map(|value| (key.to_string(), value)));
             }
             Some(new.into())
         }
         (Some(Value::Array(old)), _) => {
-            let (mut kept, mut placed): (Vec<_>, Vec<_>) =
-                (old.iter().cloned().map(Some).collect(), Vec::new());
+            let (mut kept, mut placed): (Vec<_>, Vec<_>) = (old.iter().cloned().map(Some).collect(), Vec::new());
             for group in groups {
-                let Step::Element { before, after } = group[0].0[0] else {
-                    panic!("a key of an array")
-                };
-                placed.extend(
-                    after.zip(below(before.and_then(|at| kept[at].take()).as_ref(), group)),
-                );
+                let Step::Element { before, after } = group[0].0[0] else { panic!("a key of an array") };
+                placed.extend(after.zip(below(before.and_then(|at| kept[at].take()).as_ref(), group)));
             }
             let mut new: Vec<_> = kept.into_iter().flatten().collect();
-            placed
-                .into_iter()
-                .for_each(|(at, value)| new.insert(at, value));
+            placed.into_iter().for_each(|(at, value)| new.insert(at, value));
             Some(new.into())
         }
         _ => panic!("a path into a scalar"),

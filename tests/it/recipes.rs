@@ -10,20 +10,13 @@ use crate::action::yaml;
 
 /// What `terraform show` prints, and the exit code that planguard owes it.
 fn shown_plans() -> [(String, i32); 3] {
-    [
-        (plan_of(PASSING), 0),
-        (plan_of(BLOCKED), 1),
-        (String::new(), 2),
-    ]
+    [(plan_of(PASSING), 0), (plan_of(BLOCKED), 1), (String::new(), 2)]
 }
 
 fn with_terraform(workspace: &Workspace, shown: &str) {
     workspace.write("../shown.json", shown);
     let shown = workspace.outside("shown.json");
-    workspace.stand_in(
-        "terraform",
-        &format!(r#"if [ "$1" = show ]; then cat '{}'; fi"#, shown.display()),
-    );
+    workspace.stand_in("terraform", &format!(r#"if [ "$1" = show ]; then cat '{}'; fi"#, shown.display()));
 }
 
 fn recipe(file: &str) -> Value {
@@ -41,31 +34,18 @@ fn text(scalar: &Value) -> &str {
 #[test]
 fn github_workflows_give_the_action_a_plan() {
     for file in ["github-actions.yml", "github-actions-matrix.yml"] {
-        let workflow = recipe(file)
-            .to_string()
-            .replace("${{ matrix.stack }}", "staging");
+        let workflow = recipe(file).to_string().replace("${{ matrix.stack }}", "staging");
         let steps = &serde_json::from_str::<Value>(&workflow).unwrap()["jobs"]["plan"]["steps"];
         let script = items(steps).find(|step| step["shell"] == "bash").unwrap();
-        let action = items(steps)
-            .find(|step| step["uses"] == "YOUR-ORG/planguard@COMMIT")
-            .unwrap();
-        let inputs: Vec<_> = action["with"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .map(|(name, value)| (&**name, text(value)))
-            .collect();
+        let action = items(steps).find(|step| step["uses"] == "YOUR-ORG/planguard@COMMIT").unwrap();
+        let inputs: Vec<_> =
+            action["with"].as_object().unwrap().iter().map(|(name, value)| (&**name, text(value))).collect();
         let folder = script["working-directory"].as_str().unwrap_or(".");
 
         for (shown, code) in shown_plans() {
             let job = Job::new();
             with_terraform(&job.workspace, &shown);
-            job.workspace
-                .bash(
-                    &format!("mkdir -p {folder}; cd {folder}\n{}", text(&script["run"])),
-                    [],
-                )
-                .exits(0);
+            job.workspace.bash(&format!("mkdir -p {folder}; cd {folder}\n{}", text(&script["run"])), []).exits(0);
             job.audit(&inputs).exits(code);
             assert!(job.github.only_comment().contains("planguard"));
         }
@@ -75,10 +55,7 @@ fn github_workflows_give_the_action_a_plan() {
 #[test]
 fn gitlab_leaves_its_artifacts_and_obeys_the_target_branch() {
     let job = &recipe("gitlab-ci.yml")["plan"];
-    let script = items(&job["script"])
-        .map(text)
-        .collect::<Vec<_>>()
-        .join("\n");
+    let script = items(&job["script"]).map(text).collect::<Vec<_>>().join("\n");
     let target = [("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "main")];
     let artifacts = &job["artifacts"];
 
@@ -86,48 +63,25 @@ fn gitlab_leaves_its_artifacts_and_obeys_the_target_branch() {
         let workspace = Workspace::new();
         with_terraform(&workspace, &shown);
         workspace.commit();
-        workspace
-            .bash(
-                "git clone --quiet . ../origin && git remote add origin ../origin",
-                [],
-            )
-            .exits(0);
+        workspace.bash("git clone --quiet . ../origin && git remote add origin ../origin", []).exits(0);
         workspace.write("planguard.toml", "fail-on = \"never\"\n");
         workspace.commit();
 
         workspace.bash(&script, target).exits(code);
-        assert!(
-            workspace
-                .read(text(&artifacts["reports"]["codequality"]))
-                .starts_with('[')
-        );
-        assert!(
-            workspace
-                .read(text(&artifacts["reports"]["junit"]))
-                .contains("<testsuites")
-        );
-        assert!(
-            workspace
-                .read(text(&artifacts["paths"][0]))
-                .contains("planguard")
-        );
+        assert!(workspace.read(text(&artifacts["reports"]["codequality"])).starts_with('['));
+        assert!(workspace.read(text(&artifacts["reports"]["junit"])).contains("<testsuites"));
+        assert!(workspace.read(text(&artifacts["paths"][0])).contains("planguard"));
 
         workspace.bash("git -C ../origin pull --quiet", []).exits(0);
-        workspace
-            .bash(&script, target)
-            .exits(if code == 1 { 0 } else { code });
+        workspace.bash(&script, target).exits(if code == 1 { 0 } else { code });
     }
 }
 
 #[test]
 fn atlantis_workflows_block_by_text_and_by_exit_code() {
     let workflows = &recipe("atlantis-repos.yaml")["workflows"];
-    let command = |steps: &Value| {
-        items(steps)
-            .find_map(|step| step["run"].as_str())
-            .unwrap()
-            .replace("/etc/atlantis", "..")
-    };
+    let command =
+        |steps: &Value| items(steps).find_map(|step| step["run"].as_str()).unwrap().replace("/etc/atlantis", "..");
     let policy = command(&workflows["planguard-policy"]["policy_check"]["steps"]);
     let gate = command(&workflows["planguard-gate"]["plan"]["steps"]);
     let files = [("SHOWFILE", "default.json"), ("PLANFILE", "default.tfplan")];
@@ -142,10 +96,7 @@ fn atlantis_workflows_block_by_text_and_by_exit_code() {
         let output = workspace.bash(&policy, files).exits(0).log;
         assert_eq!(output.starts_with("FAIL"), code != 0, "{output}");
         workspace.bash(&gate, files).exits(code.min(1));
-        assert_eq!(
-            workspace.checkout().join("default.tfplan").exists(),
-            code == 0
-        );
+        assert_eq!(workspace.checkout().join("default.tfplan").exists(), code == 0);
     }
 }
 
@@ -158,9 +109,9 @@ fn buildkite_annotates_and_keeps_the_exit_code() {
         workspace.stand_in("buildkite-agent", r#"{ echo "$@"; cat; } > annotation"#);
         workspace.bash(&script, []).exits(code);
         let style = if code == 0 { "success" } else { "error" };
-        assert!(workspace.read("annotation").starts_with(&format!(
-            "annotate --context planguard --style {style}\n### "
-        )));
+        assert!(
+            workspace.read("annotation").starts_with(&format!("annotate --context planguard --style {style}\n### "))
+        );
     }
 }
 
@@ -183,9 +134,7 @@ fn terragrunt_audits_every_unit_unless_one_fails_to_plan() {
 }
 
 fn bot(arguments: &str) -> String {
-    format!(
-        "planguard --format json < plan.json | python3 '{PROJECT}/examples/pr-bot/bot.py' {arguments}"
-    )
+    format!("planguard --format json < plan.json | python3 '{PROJECT}/examples/pr-bot/bot.py' {arguments}")
 }
 
 #[test]
@@ -194,26 +143,13 @@ fn the_bot_keeps_one_comment_and_exits_with_the_verdict() {
     for _ in 0..120 {
         github.add_comment(Some(WORKFLOW_LOGIN), "Coverage is fine.");
     }
-    for ((shown, code), expected) in
-        shown_plans()
-            .into_iter()
-            .zip(["Spurious: ", "**Destroyed**", "**Not audited**"])
-    {
+    for ((shown, code), expected) in shown_plans().into_iter().zip(["Spurious: ", "**Destroyed**", "**Not audited**"]) {
         workspace.write("plan.json", &shown);
-        let environment = github
-            .environment()
-            .into_iter()
-            .chain([("GITHUB_TOKEN", TOKEN)]);
-        workspace
-            .bash(&bot(&format!("--post {PULL_REQUEST}")), environment)
-            .exits(code);
+        let environment = github.environment().into_iter().chain([("GITHUB_TOKEN", TOKEN)]);
+        workspace.bash(&bot(&format!("--post {PULL_REQUEST}")), environment).exits(code);
         let comments = github.state().comments.clone();
         assert_eq!(comments.len(), 121);
-        assert!(
-            comments[120].body.contains(expected),
-            "{}",
-            comments[120].body
-        );
+        assert!(comments[120].body.contains(expected), "{}", comments[120].body);
     }
 }
 
@@ -228,11 +164,5 @@ fn the_bot_keeps_plan_text_inert() {
 #[test]
 fn the_bot_refuses_what_is_not_a_report() {
     let script = format!("echo '{{}}' | python3 '{PROJECT}/examples/pr-bot/bot.py'");
-    assert!(
-        Workspace::new()
-            .bash(&script, [])
-            .exits(2)
-            .log
-            .contains("not a planguard report")
-    );
+    assert!(Workspace::new().bash(&script, []).exits(2).log.contains("not a planguard report"));
 }

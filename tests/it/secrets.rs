@@ -12,24 +12,14 @@ use serde_json::{Value, json};
 use crate::support::{CANARIES, PlanBuilder, Resource, case_plan, render, seeded};
 
 fn with_creates(plan: impl AsRef<[u8]>) -> Report {
-    let report = planguard::audit(
-        plan.as_ref(),
-        &Stack::named("app"),
-        &Options {
-            diff: true,
-            ..Options::default()
-        },
-    );
+    let report = planguard::audit(plan.as_ref(), &Stack::named("app"), &Options { diff: true, ..Options::default() });
     assert!(report.errors.is_empty(), "{:?}", report.errors);
     report
 }
 
 fn every_format(plan: &PlanBuilder) -> String {
     let report = with_creates(plan.json());
-    Format::value_variants()
-        .iter()
-        .map(|&format| render(&report, format))
-        .collect()
+    Format::value_variants().iter().map(|&format| render(&report, format)).collect()
 }
 
 fn shown(after: Value) -> String {
@@ -44,12 +34,7 @@ fn marked(secret: &str) -> Resource {
 fn no_canary_reaches_any_format() {
     let report = with_creates(std::fs::read(case_plan("secrets--canaries")).unwrap());
     for &format in Format::value_variants() {
-        assert!(
-            !CANARIES
-                .iter()
-                .any(|canary| render(&report, format).contains(canary)),
-            "{format:?}"
-        );
+        assert!(!CANARIES.iter().any(|canary| render(&report, format).contains(canary)), "{format:?}");
     }
 }
 
@@ -71,19 +56,13 @@ fn a_name_that_says_secret_hides_its_value_at_any_depth() {
     }
     let encoded = BASE64_STANDARD.encode("export DB_PASSWORD=hunter2");
     assert!(!shown(json!({"user_data": encoded})).contains(&encoded));
-    let readable = shown(
-        json!({"TOKEN_TTL": "3600s", "secret_arn": "arn:aws:secretsmanager:r:1:secret:mailer"}),
-    );
+    let readable = shown(json!({"TOKEN_TTL": "3600s", "secret_arn": "arn:aws:secretsmanager:r:1:secret:mailer"}));
     assert!(readable.contains("3600s") && readable.contains(":secret:mailer"));
 }
 
 #[test]
 fn a_plan_without_marks_shows_no_value() {
-    let plan = PlanBuilder::of([Resource::update(
-        "t.a",
-        json!({"a": "hunter1"}),
-        json!({"a": "hunter2"}),
-    )]);
+    let plan = PlanBuilder::of([Resource::update("t.a", json!({"a": "hunter1"}), json!({"a": "hunter2"}))]);
     assert!(every_format(&plan).contains("hunter2"));
     assert!(!every_format(&plan.with("terraform_version", json!("0.15.1"))).contains("hunter"));
 }
@@ -95,47 +74,25 @@ fn a_mark_on_one_side_hides_both_and_a_sensitive_maps_keys() {
         json!({"a": "ab1", "m": {"ab3": 1}, "l": ["ab5"]}),
         json!({"a": "ab2", "m": {"ab4": 1}, "l": ["ab6"]}),
     );
-    let output = every_format(&PlanBuilder::of([resource.change(
-        "before_sensitive",
-        json!({"a": true, "m": true, "l": [true]}),
-    )]));
-    assert!(
-        !(1..=6)
-            .any(|n| output.contains(&format!("\"ab{n}")) || output.contains(&format!(".ab{n}"))),
-        "{output}"
-    );
+    let output = every_format(&PlanBuilder::of([
+        resource.change("before_sensitive", json!({"a": true, "m": true, "l": [true]}))
+    ]));
+    assert!(!(1..=6).any(|n| output.contains(&format!("\"ab{n}")) || output.contains(&format!(".ab{n}"))), "{output}");
 }
 
 #[test]
 fn a_short_secret_is_hidden_in_its_own_resource_but_does_not_spread() {
-    let own = Resource::create(
-        "t.own",
-        json!({"tags": {"pin": "x7q"}, "tags_all": {"pin": "x7q"}}),
-    )
-    .sensitive(json!({"tags": {"pin": true}}));
+    let own = Resource::create("t.own", json!({"tags": {"pin": "x7q"}, "tags_all": {"pin": "x7q"}}))
+        .sensitive(json!({"tags": {"pin": true}}));
     assert!(!every_format(&PlanBuilder::of([own.clone()])).contains("x7q"));
-    assert!(
-        every_format(&PlanBuilder::of([
-            own,
-            Resource::create("t.other", json!({"size": "x7q"}))
-        ]))
-        .contains("x7q")
-    );
+    assert!(every_format(&PlanBuilder::of([own, Resource::create("t.other", json!({"size": "x7q"}))])).contains("x7q"));
 }
 
 #[test]
 fn commonplace_values_and_wide_marks_do_not_spread() {
-    let parameter = Resource::unchanged(
-        "aws_ssm_parameter.ami",
-        json!({"type": "String", "value": "ami-0123456789"}),
-    );
+    let parameter = Resource::unchanged("aws_ssm_parameter.ami", json!({"type": "String", "value": "ami-0123456789"}));
     let output = json!({"all": {"actions": ["no-op"], "after": {"id": "vpc-0123456789"}, "after_sensitive": true}});
-    let values = [
-        "production",
-        "eu-central-1",
-        "ami-0123456789",
-        "vpc-0123456789",
-    ];
+    let values = ["production", "eu-central-1", "ami-0123456789", "vpc-0123456789"];
     let resources = [
         marked(values[0]),
         marked(values[1]),
@@ -143,10 +100,7 @@ fn commonplace_values_and_wide_marks_do_not_spread() {
         Resource::create("t.a", json!({"l": values})),
     ];
     let output = every_format(&PlanBuilder::of(resources).with("output_changes", output));
-    assert!(
-        values.iter().all(|value| output.contains(value)),
-        "{output}"
-    );
+    assert!(values.iter().all(|value| output.contains(value)), "{output}");
 }
 
 #[test]
@@ -158,12 +112,7 @@ fn control_characters_never_reach_the_output() {
         json!({hostile: format!("a\n{hostile}")}),
     );
     let output = every_format(&PlanBuilder::of([resource]));
-    assert!(
-        !output
-            .chars()
-            .any(|character| character == '\u{202e}'
-                || (character.is_control() && character != '\n'))
-    );
+    assert!(!output.chars().any(|character| character == '\u{202e}' || (character.is_control() && character != '\n')));
 }
 
 /// How Terraform's functions and providers dress up a secret.
@@ -179,13 +128,9 @@ fn encodings(secret: &str, padding: &str) -> Vec<String> {
         json.replace('&', "\\u0026"),
         json!({"outer": json}).to_string(),
         format!("a: '{}'\n", secret.replace('\'', "''")),
-        percent_encoding::utf8_percent_encode(secret, percent_encoding::NON_ALPHANUMERIC)
-            .to_string(),
+        percent_encoding::utf8_percent_encode(secret, percent_encoding::NON_ALPHANUMERIC).to_string(),
         BASE64_STANDARD.encode(format!("{padding}{secret}")),
-        format!(
-            "Basic {}",
-            BASE64_URL_SAFE_NO_PAD.encode(format!("{padding}{secret}"))
-        ),
+        format!("Basic {}", BASE64_URL_SAFE_NO_PAD.encode(format!("{padding}{secret}"))),
         BASE64_STANDARD.encode(&json),
         BASE64_STANDARD.encode(gzip.finish().unwrap()),
         hex::encode(secret),
@@ -198,14 +143,9 @@ fn origins(secret: &str) -> Vec<Box<dyn Fn(Vec<Resource>) -> PlanBuilder + '_>> 
     let declared = json!({"root_module": {"variables": {"v": {"sensitive": true}}}});
     vec![
         Box::new(move |copies| PlanBuilder::of(copies.into_iter().chain([marked(secret)]))),
+        Box::new(move |copies| PlanBuilder::of(copies).with("resource_drift", json!([marked(secret).0]))),
         Box::new(move |copies| {
-            PlanBuilder::of(copies).with("resource_drift", json!([marked(secret).0]))
-        }),
-        Box::new(move |copies| {
-            PlanBuilder::of(copies).with(
-                "prior_state",
-                json!({"values": {"root_module": {"resources": [data]}}}),
-            )
+            PlanBuilder::of(copies).with("prior_state", json!({"values": {"root_module": {"resources": [data]}}}))
         }),
         Box::new(move |copies| PlanBuilder::of(copies).with("output_changes", output.clone())),
         Box::new(move |copies| {
@@ -219,10 +159,7 @@ fn origins(secret: &str) -> Vec<Box<dyn Fn(Vec<Resource>) -> PlanBuilder + '_>> 
 fn places(copy: &str) -> Vec<Resource> {
     let keyed = format!("aws_s3_bucket.b[{}]", json!(copy));
     vec![
-        Resource::create(
-            "t.new",
-            json!({"a": copy, "nested": [{"b": [copy]}], "map": {copy: 1}}),
-        ),
+        Resource::create("t.new", json!({"a": copy, "nested": [{"b": [copy]}], "map": {copy: 1}})),
         Resource::update(
             "t.edited",
             json!({"a": copy, "b": "x\ny", "map": {}}),
@@ -231,12 +168,7 @@ fn places(copy: &str) -> Vec<Resource> {
         Resource::delete(&keyed, json!({"bucket": copy})),
         Resource::create("aws_s3_bucket.renamed", json!({"bucket": copy})),
         Resource::unchanged("t.moved", json!({})).with("previous_address", json!(keyed)),
-        Resource::replace(
-            "aws_dynamodb_table.t",
-            json!({"name": copy}),
-            json!({"name": "x"}),
-            "name",
-        ),
+        Resource::replace("aws_dynamodb_table.t", json!({"name": copy}), json!({"name": "x"}), "name"),
     ]
 }
 

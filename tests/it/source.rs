@@ -11,9 +11,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{
-    PlanBuilder, Resource, audit_with_source, findings, planguard, seeded, testdata,
-};
+use crate::support::{PlanBuilder, Resource, audit_with_source, findings, planguard, seeded, testdata};
 
 const RULE: &str = "latent-unknown-count";
 const OVERRIDDEN: &str = "terraform_data.overridden infra/main.tf:6:3";
@@ -28,20 +26,11 @@ struct Checkout {
 
 impl Checkout {
     fn new() -> Self {
-        let plan = serde_json::from_slice(&fs::read(testdata("graph/syntaxes/plan.json")).unwrap())
-            .unwrap();
-        let checkout = Self {
-            repository: TempDir::new().unwrap(),
-            plan,
-        };
+        let plan = serde_json::from_slice(&fs::read(testdata("graph/syntaxes/plan.json")).unwrap()).unwrap();
+        let checkout = Self { repository: TempDir::new().unwrap(), plan };
         fs::create_dir(checkout.repository.path().join(".git")).unwrap();
         let original = testdata("graph/syntaxes/after");
-        for file in [
-            "main.tf",
-            "main_override.tf",
-            "json/main.tf.json",
-            "plain/main.tf",
-        ] {
+        for file in ["main.tf", "main_override.tf", "json/main.tf.json", "plain/main.tf"] {
             checkout.write(file, fs::read(original.join(file)).unwrap());
         }
         checkout
@@ -74,13 +63,7 @@ impl Checkout {
 fn places(report: &Report) -> Vec<String> {
     let placed = findings(report, RULE).into_iter().map(|finding| {
         let at = finding.location.as_ref().unwrap();
-        format!(
-            "{} {}:{}:{}",
-            finding.address.as_ref().unwrap(),
-            at.file,
-            at.line,
-            at.column
-        )
+        format!("{} {}:{}:{}", finding.address.as_ref().unwrap(), at.file, at.line, at.column)
     });
     itertools::sorted(placed).collect()
 }
@@ -95,13 +78,7 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
     let checkout = Checkout::new();
     for file in ["main.tf", "json/main.tf.json", "plain/main.tf"] {
         checkout.edit(file, "\n", "\r\n");
-        checkout.write(
-            file,
-            format!(
-                "\u{feff}{}",
-                fs::read_to_string(checkout.path(file)).unwrap()
-            ),
-        );
+        checkout.write(file, format!("\u{feff}{}", fs::read_to_string(checkout.path(file)).unwrap()));
     }
     checkout.write(".#main.tf", "an editor's lock file");
     assert_eq!(checkout.faults(), [IN_JSON, IN_PLAIN, OVERRIDDEN]);
@@ -110,122 +87,57 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 #[test]
 fn tofu_files_count_only_in_a_plan_of_opentofu() {
     let mut checkout = Checkout::new();
-    fs::copy(
-        checkout.path("plain/main.tf"),
-        checkout.path("plain/main.tofu"),
-    )
-    .unwrap();
+    fs::copy(checkout.path("plain/main.tf"), checkout.path("plain/main.tofu")).unwrap();
     assert_eq!(checkout.faults()[1], IN_PLAIN);
-    checkout.plan = checkout
-        .plan
-        .to_string()
-        .replace("registry.terraform.io", "registry.opentofu.org")
-        .parse()
-        .unwrap();
-    assert_eq!(
-        checkout.faults()[1],
-        IN_PLAIN.replace("main.tf", "main.tofu")
-    );
+    checkout.plan =
+        checkout.plan.to_string().replace("registry.terraform.io", "registry.opentofu.org").parse().unwrap();
+    assert_eq!(checkout.faults()[1], IN_PLAIN.replace("main.tf", "main.tofu"));
 }
 
 /// Constructed: the call's `source` is changed in both the plan and the file.
 #[test]
 fn a_downloaded_module_is_read_through_the_manifest_and_placed_at_its_call() {
     let mut checkout = Checkout::new();
-    checkout.plan["configuration"]["root_module"]["module_calls"]["plain"]["source"] =
-        json!("example/plain/null");
+    checkout.plan["configuration"]["root_module"]["module_calls"]["plain"]["source"] = json!("example/plain/null");
     checkout.edit("main.tf", "./plain", "example/plain/null");
     assert_eq!(checkout.faults(), [IN_JSON, OVERRIDDEN]);
 
-    let manifest = json!({ "Modules": [{ "Key": "", "Dir": "." }, { "Key": "plain", "Dir": "plain", "Version": "1.0.0" }] });
+    let manifest =
+        json!({ "Modules": [{ "Key": "", "Dir": "." }, { "Key": "plain", "Dir": "plain", "Version": "1.0.0" }] });
     checkout.write("elsewhere/modules/modules.json", manifest.to_string());
     let mut command = planguard();
-    command
-        .current_dir(checkout.path(""))
-        .env("TF_DATA_DIR", "elsewhere")
-        .write_stdin(checkout.plan.to_string());
+    command.current_dir(checkout.path("")).env("TF_DATA_DIR", "elsewhere").write_stdin(checkout.plan.to_string());
     let text = String::from_utf8(command.output().unwrap().stdout).unwrap();
-    assert!(
-        text.contains("infra/main.tf:15  module.plain.terraform_data.forwarder"),
-        "{text}"
-    );
+    assert!(text.contains("infra/main.tf:15  module.plain.terraform_data.forwarder"), "{text}");
 
     checkout.write(".terraform/modules/modules.json", manifest.to_string());
-    assert_eq!(
-        checkout.faults()[1],
-        "module.plain.terraform_data.forwarder infra/main.tf:15:1"
-    );
+    assert_eq!(checkout.faults()[1], "module.plain.terraform_data.forwarder infra/main.tf:15:1");
 }
 
 #[test]
 fn stale_source_is_passed_over_and_is_an_error_only_when_asked_for() {
     let edits = [
-        (
-            "main.tf",
-            "resource \"null_resource\" \"sink\" {}",
-            "",
-            "null_resource.sink is in the plan but not",
-        ),
-        (
-            "main.tf",
-            "locals {",
-            "output \"new\" { value = 1 }\nlocals {",
-            "output.new is in the source but not",
-        ),
-        (
-            "main.tf",
-            "sink.id",
-            "sink.triggers",
-            "module.json has changed",
-        ),
-        (
-            "main.tf",
-            "count = local.sink",
-            "for_each = local.sink",
-            "terraform_data.overridden has changed",
-        ),
-        (
-            "main.tf",
-            "\"sink\" {}",
-            "\"sink\" { triggers = local.sink }",
-            "null_resource.sink has changed",
-        ),
+        ("main.tf", "resource \"null_resource\" \"sink\" {}", "", "null_resource.sink is in the plan but not"),
+        ("main.tf", "locals {", "output \"new\" { value = 1 }\nlocals {", "output.new is in the source but not"),
+        ("main.tf", "sink.id", "sink.triggers", "module.json has changed"),
+        ("main.tf", "count = local.sink", "for_each = local.sink", "terraform_data.overridden has changed"),
+        ("main.tf", "\"sink\" {}", "\"sink\" { triggers = local.sink }", "null_resource.sink has changed"),
         ("main.tf", "./json", "./plain", "module.json has changed"),
         ("main.tf", "locals {", "locals", "main.tf does not parse"),
-        (
-            "main_override.tf",
-            "\"override\"",
-            "\"other\"",
-            "terraform_data.overridden has changed",
-        ),
-        (
-            "main_override.tf",
-            "null_resource.sink.id",
-            "local.gone",
-            "local.gone is",
-        ),
+        ("main_override.tf", "\"override\"", "\"other\"", "terraform_data.overridden has changed"),
+        ("main_override.tf", "null_resource.sink.id", "local.gone", "local.gone is"),
     ];
     for (file, old, new, reason) in edits {
         let checkout = Checkout::new();
         checkout.edit(file, old, new);
         let report = checkout.audit();
-        assert!(
-            !report.plans[0].source_used && places(&report).is_empty(),
-            "{new}"
-        );
+        assert!(!report.plans[0].source_used && places(&report).is_empty(), "{new}");
 
         let mut command = planguard();
-        let output = command
-            .arg("--source")
-            .arg(checkout.path(""))
-            .write_stdin(checkout.plan.to_string())
-            .output()
-            .unwrap();
+        let output =
+            command.arg("--source").arg(checkout.path("")).write_stdin(checkout.plan.to_string()).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(
-            output.status.code() == Some(2) && text.contains(reason),
-            "{text}"
-        );
+        assert!(output.status.code() == Some(2) && text.contains(reason), "{text}");
     }
 }
 
@@ -240,13 +152,8 @@ fn one_stale_module_leaves_the_others_in_use() {
 #[test]
 fn a_local_that_was_edited_after_the_plan_causes_no_finding() {
     let mut checkout = Checkout::new();
-    let resources = checkout.plan["prior_state"]["values"]["root_module"]["resources"]
-        .as_array_mut()
-        .unwrap();
-    resources
-        .iter_mut()
-        .find(|resource| resource["name"] == "overridden")
-        .unwrap()["depends_on"] = json!([]);
+    let resources = checkout.plan["prior_state"]["values"]["root_module"]["resources"].as_array_mut().unwrap();
+    resources.iter_mut().find(|resource| resource["name"] == "overridden").unwrap()["depends_on"] = json!([]);
     assert_eq!(checkout.faults(), [IN_JSON, IN_PLAIN]);
 }
 
@@ -255,43 +162,19 @@ fn places_attributes_outputs_checks_and_blocks_that_are_gone() {
     let checkout = Checkout::new();
     let text = checkout.plan.to_string();
     let plan = planguard::input::plans(&text).remove(0).unwrap();
-    let source = Source::open(
-        &plan,
-        &SourceOptions {
-            candidates: vec![checkout.path("")],
-            ..Default::default()
-        },
-    )
-    .unwrap();
+    let source =
+        Source::open(&plan, &SourceOptions { candidates: vec![checkout.path("")], ..Default::default() }).unwrap();
     let place = |address, attribute| {
-        source
-            .locate(&Address::new(address), attribute)
-            .map(|at| format!("{}:{}", at.file, at.line))
+        source.locate(&Address::new(address), attribute).map(|at| format!("{}:{}", at.file, at.line))
     };
     for (address, attribute, expected) in [
-        (
-            "terraform_data.overridden[0]",
-            Some("input"),
-            "infra/main_override.tf:4",
-        ),
-        (
-            "terraform_data.overridden[0]",
-            Some("id"),
-            "infra/main.tf:5",
-        ),
-        (
-            "module.plain.data.cloudinit_config.scoped",
-            Some("part[0].content"),
-            "infra/plain/main.tf:16",
-        ),
+        ("terraform_data.overridden[0]", Some("input"), "infra/main_override.tf:4"),
+        ("terraform_data.overridden[0]", Some("id"), "infra/main.tf:5"),
+        ("module.plain.data.cloudinit_config.scoped", Some("part[0].content"), "infra/plain/main.tf:16"),
         ("module.plain.check.present", None, "infra/plain/main.tf:14"),
         ("module.json.output.id", None, "infra/json/main.tf.json:23"),
         ("module.plain", Some("sink_id"), "infra/main.tf:17"),
-        (
-            "module.plain.terraform_data.gone",
-            Some("sink_id"),
-            "infra/main.tf:15",
-        ),
+        ("module.plain.terraform_data.gone", Some("sink_id"), "infra/main.tf:15"),
     ] {
         assert_eq!(place(address, attribute).unwrap(), expected, "{address}");
     }
@@ -300,18 +183,9 @@ fn places_attributes_outputs_checks_and_blocks_that_are_gone() {
 
 #[test]
 fn a_file_that_cannot_be_parsed_in_bounds_costs_only_its_module() {
-    let nested = |open: &str, close: &str| {
-        format!(
-            "locals {{\n x = {}1{}\n}}\n",
-            open.repeat(50_000),
-            close.repeat(50_000)
-        )
-    };
-    let deep_json = format!(
-        r#"{{"locals":{{"x":{}{}}}}}"#,
-        "[".repeat(50_000),
-        "]".repeat(50_000)
-    );
+    let nested =
+        |open: &str, close: &str| format!("locals {{\n x = {}1{}\n}}\n", open.repeat(50_000), close.repeat(50_000));
+    let deep_json = format!(r#"{{"locals":{{"x":{}{}}}}}"#, "[".repeat(50_000), "]".repeat(50_000));
     let files = [
         ("plain/x.tf", nested("[", "]").into_bytes()),
         ("plain/x.tf", nested("\"${", "}\"").into_bytes()),
@@ -332,18 +206,10 @@ fn a_file_that_cannot_be_parsed_in_bounds_costs_only_its_module() {
 #[test]
 fn a_parser_that_backtracks_without_end_is_left_behind() {
     let checkout = Checkout::new();
-    checkout.write(
-        "x.tf",
-        format!("locals {{\n x = {}\"\n}}\n", "(1 + 1 + ".repeat(40)),
-    );
+    checkout.write("x.tf", format!("locals {{\n x = {}\"\n}}\n", "(1 + 1 + ".repeat(40)));
     let mut command = planguard();
-    command
-        .current_dir(checkout.path(""))
-        .write_stdin(checkout.plan.to_string());
-    let output = command
-        .timeout(std::time::Duration::from_secs(30))
-        .assert()
-        .success();
+    command.current_dir(checkout.path("")).write_stdin(checkout.plan.to_string());
+    let output = command.timeout(std::time::Duration::from_secs(30)).assert().success();
     assert!(String::from_utf8_lossy(&output.get_output().stdout).contains("source: not used"));
 }
 
@@ -351,15 +217,7 @@ fn a_parser_that_backtracks_without_end_is_left_behind() {
 #[test]
 fn special_files_and_link_loops_are_not_opened() {
     let make: [fn(&Path); 2] = [
-        |path| {
-            assert!(
-                std::process::Command::new("mkfifo")
-                    .arg(path)
-                    .status()
-                    .unwrap()
-                    .success()
-            )
-        },
+        |path| assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success()),
         |path| std::os::unix::fs::symlink(path, path).unwrap(),
     ];
     for make in make {
@@ -372,12 +230,8 @@ fn special_files_and_link_loops_are_not_opened() {
 #[test]
 fn locals_that_loop_or_double_at_each_step_are_given_up_on() {
     let chain = |step: fn(String) -> String| {
-        let locals: String = (0..3000)
-            .map(|n| format!("l{n} = {}\n", step(format!("local.l{}", n + 1))))
-            .collect();
-        format!(
-            "locals {{\nsink = [null_resource.sink.id, local.l0][1]\n{locals}l3000 = local.l0\n}}\n"
-        )
+        let locals: String = (0..3000).map(|n| format!("l{n} = {}\n", step(format!("local.l{}", n + 1)))).collect();
+        format!("locals {{\nsink = [null_resource.sink.id, local.l0][1]\n{locals}l3000 = local.l0\n}}\n")
     };
     let steps: [fn(String) -> String; 4] = [
         |next| format!("[{next}, {next}]"),
@@ -412,31 +266,19 @@ proptest! {
 /// Constructed: `modules` modules, or only the root, with 500 files of five resources in all. Every `count` goes
 /// through a local, so every module has to be read.
 fn large_configuration(root: &Path, modules: usize) -> String {
-    let (mut changes, mut calls, mut planned) = (
-        Vec::new(),
-        serde_json::Map::new(),
-        vec![Vec::new(); modules.max(1)],
-    );
+    let (mut changes, mut calls, mut planned) = (Vec::new(), serde_json::Map::new(), vec![Vec::new(); modules.max(1)]);
     for file in 0..500 {
         let module = file % modules.max(1);
-        let (folder, prefix) = if modules == 0 {
-            Default::default()
-        } else {
-            (format!("m{module}"), format!("module.m{module}."))
-        };
-        let mut text = format!(
-            "locals {{\n  on_{file} = length([for zone in [\"a\", \"b\"] : upper(zone)]) > 0\n}}\n"
-        );
+        let (folder, prefix) =
+            if modules == 0 { Default::default() } else { (format!("m{module}"), format!("module.m{module}.")) };
+        let mut text = format!("locals {{\n  on_{file} = length([for zone in [\"a\", \"b\"] : upper(zone)]) > 0\n}}\n");
         for name in (0..5).map(|n| format!("r{file}_{n}")) {
             text += &format!(
                 "\n# Holds the settings of one service.\nresource \"terraform_data\" \"{name}\" {{\n  count = local.on_{file} ? 1 : 0\n\n  \
                  input = merge({{ team = \"platform\", tier = \"backend\" }}, {{\n    name  = \"service-${{count.index}}\"\n    \
                  ports = [80, 443]\n  }})\n}}\n"
             );
-            changes.push(Resource::unchanged(
-                &format!("{prefix}terraform_data.{name}[0]"),
-                json!({}),
-            ));
+            changes.push(Resource::unchanged(&format!("{prefix}terraform_data.{name}[0]"), json!({})));
             planned[module].push(json!({
                 "address": format!("terraform_data.{name}"), "type": "terraform_data", "name": name,
                 "count_expression": { "references": [format!("local.on_{file}")] },
@@ -447,24 +289,15 @@ fn large_configuration(root: &Path, modules: usize) -> String {
         fs::write(root.join(folder).join(format!("f{file}.tf")), text).unwrap();
     }
     for (module, resources) in planned.iter().enumerate().take(modules) {
-        fs::write(
-            root.join(format!("m{module}.tf")),
-            format!("module \"m{module}\" {{ source = \"./m{module}\" }}\n"),
-        )
-        .unwrap();
+        fs::write(root.join(format!("m{module}.tf")), format!("module \"m{module}\" {{ source = \"./m{module}\" }}\n"))
+            .unwrap();
         calls.insert(
             format!("m{module}"),
             json!({ "source": format!("./m{module}"), "module": { "resources": resources } }),
         );
     }
-    let root_module = if modules == 0 {
-        json!({ "resources": planned[0] })
-    } else {
-        json!({ "module_calls": calls })
-    };
-    PlanBuilder::of(changes)
-        .with("configuration", json!({ "root_module": root_module }))
-        .json()
+    let root_module = if modules == 0 { json!({ "resources": planned[0] }) } else { json!({ "module_calls": calls }) };
+    PlanBuilder::of(changes).with("configuration", json!({ "root_module": root_module })).json()
 }
 
 #[test]

@@ -16,76 +16,41 @@ fn an_empty_digest_names_the_race_behind_it() {
     let report = audit_case("empty-archive--race", false);
     let finding = findings(&report, "empty-digest")[0];
     assert!(finding.evidence[0].ends_with("(SHA-256 of zero bytes)"));
-    assert!(
-        finding
-            .cause
-            .as_deref()
-            .unwrap()
-            .starts_with("8 archives write")
-    );
+    assert!(finding.cause.as_deref().unwrap().starts_with("8 archives write"));
 }
 
 #[test]
 fn an_empty_digest_counts_for_archives_and_lost_content_on_any_cloud() {
-    let object =
-        |name: &str| json!({"name": name, "source": name, "detect_md5hash": EMPTY_MD5_BASE64});
-    let annotated =
-        |digest: &str| json!({"metadata": [{"annotations": {"checksum/config": digest}}]});
+    let object = |name: &str| json!({"name": name, "source": name, "detect_md5hash": EMPTY_MD5_BASE64});
+    let annotated = |digest: &str| json!({"metadata": [{"annotations": {"checksum/config": digest}}]});
     let emptied = |content: &str, digest: &str| json!({"content": content, "source_hash": digest});
     let resources = [
         Resource::create("google_storage_bucket_object.code", object("fn.ZIP")),
         Resource::create("google_storage_bucket_object.marker", object(".keep")),
-        Resource::update(
-            "kubernetes_deployment_v1.lost",
-            annotated("abc"),
-            annotated(EMPTY_SHA256_HEX),
-        ),
-        Resource::create(
-            "kubernetes_deployment_v1.never_had",
-            annotated(EMPTY_SHA256_HEX),
-        ),
-        Resource::update(
-            "aws_s3_object.on_purpose",
-            emptied("x", "abc"),
-            emptied("", EMPTY_SHA256_HEX),
-        ),
+        Resource::update("kubernetes_deployment_v1.lost", annotated("abc"), annotated(EMPTY_SHA256_HEX)),
+        Resource::create("kubernetes_deployment_v1.never_had", annotated(EMPTY_SHA256_HEX)),
+        Resource::update("aws_s3_object.on_purpose", emptied("x", "abc"), emptied("", EMPTY_SHA256_HEX)),
     ];
     assert_eq!(
         found_in("empty-digest", resources),
-        [
-            "error google_storage_bucket_object.code",
-            "error kubernetes_deployment_v1.lost"
-        ]
+        ["error google_storage_bucket_object.code", "error kubernetes_deployment_v1.lost"]
     );
 }
 
 #[test]
 fn an_empty_required_argument_is_an_error_unless_the_object_already_has_it() {
     let resources = [
-        Resource::create(
-            "google_compute_subnetwork.app",
-            json!({"name": "app", "network": ""}),
-        ),
-        Resource::create(
-            "azurerm_subnet.app",
-            json!({"name": "app", "virtual_network_name": ""}),
-        ),
+        Resource::create("google_compute_subnetwork.app", json!({"name": "app", "network": ""})),
+        Resource::create("azurerm_subnet.app", json!({"name": "app", "virtual_network_name": ""})),
         Resource::create("aws_db_subnet_group.db", json!({"subnet_ids": [""]})),
-        Resource::create(
-            "aws_route53_record.apex",
-            json!({"zone_id": "Z1", "name": ""}),
-        ),
+        Resource::create("aws_route53_record.apex", json!({"zone_id": "Z1", "name": ""})),
         Resource::update(
             "aws_subnet.as_ever",
             json!({"vpc_id": "", "tags": {}}),
             json!({"vpc_id": "", "tags": {"a": "b"}}),
         ),
     ];
-    let expected = [
-        "error aws_db_subnet_group.db",
-        "error azurerm_subnet.app",
-        "error google_compute_subnetwork.app",
-    ];
+    let expected = ["error aws_db_subnet_group.db", "error azurerm_subnet.app", "error google_compute_subnetwork.app"];
     assert_eq!(found_in("empty-argument", resources), expected);
 }
 
@@ -100,20 +65,13 @@ fn a_policy_on_a_missing_arn_warns_but_a_prefix_does_not() {
             json!({"variables": {"ARN_PREFIX": "arn:aws:sqs:us-east-1:1:"}}),
         ),
     ];
-    assert_eq!(
-        found_in("empty-argument", resources),
-        ["warning aws_iam_policy.no_bucket"]
-    );
+    assert_eq!(found_in("empty-argument", resources), ["warning aws_iam_policy.no_bucket"]);
 }
 
 #[test]
 fn only_terraforms_own_placeholders_count() {
     let fires = |after: Value| {
-        !found_in(
-            "unrendered-template",
-            [Resource::create("google_compute_instance.a", after)],
-        )
-        .is_empty()
+        !found_in("unrendered-template", [Resource::create("google_compute_instance.a", after)]).is_empty()
     };
     for text in [
         "${var.x}",
@@ -138,50 +96,27 @@ fn only_terraforms_own_placeholders_count() {
         assert!(!fires(json!({"script": text})), "{text}");
     }
     assert!(
-        !fires(json!({"name": "main.tf", "content": "${var.x}"}))
-            && !fires(json!({"description": "like ${var.x}"}))
+        !fires(json!({"name": "main.tf", "content": "${var.x}"})) && !fires(json!({"description": "like ${var.x}"}))
     );
 }
 
 #[test]
 fn a_secret_is_exposed_by_an_unmarked_copy_even_in_base64() {
-    let vault = Resource::create(
-        "azurerm_key_vault_secret.a",
-        json!({"value": "canary-secret-1"}),
-    )
-    .sensitive(json!({"value": true}));
+    let vault = Resource::create("azurerm_key_vault_secret.a", json!({"value": "canary-secret-1"}))
+        .sensitive(json!({"value": true}));
     let resources = [
         vault.clone(),
         vault.with("address", json!("azurerm_key_vault_secret.marked_too")),
-        Resource::create(
-            "azurerm_linux_virtual_machine.copy",
-            json!({"user_data": "eD1jYW5hcnktc2VjcmV0LTE="}),
-        ),
-        Resource::create(
-            "azurerm_linux_virtual_machine.other",
-            json!({"user_data": "canary-secret-2"}),
-        ),
+        Resource::create("azurerm_linux_virtual_machine.copy", json!({"user_data": "eD1jYW5hcnktc2VjcmV0LTE="})),
+        Resource::create("azurerm_linux_virtual_machine.other", json!({"user_data": "canary-secret-2"})),
     ];
-    assert_eq!(
-        found_in("secret-exposed", resources),
-        ["warning azurerm_linux_virtual_machine.copy"]
-    );
+    assert_eq!(found_in("secret-exposed", resources), ["warning azurerm_linux_virtual_machine.copy"]);
 }
 
 #[test]
 fn optional_outputs_fold_into_one_info() {
     let report = audit_case("empty-output--disabled-feature", true);
     let folded = findings(&report, "empty-output");
-    let related: Vec<_> = folded
-        .iter()
-        .flat_map(|finding| &finding.related)
-        .map(|address| &**address)
-        .collect();
-    assert_eq!(
-        (folded.len(), related),
-        (
-            1,
-            vec!["output.cache_ids", "output.cache_name", "output.suffix"]
-        )
-    );
+    let related: Vec<_> = folded.iter().flat_map(|finding| &finding.related).map(|address| &**address).collect();
+    assert_eq!((folded.len(), related), (1, vec!["output.cache_ids", "output.cache_name", "output.suffix"]));
 }

@@ -42,42 +42,27 @@ fn descend<'a>(
             Some(Step::Key(key)) => {
                 let path = place.path_to(key);
                 let member = place.at(&path);
-                let sides = || Sides {
-                    before: here.before.get(key),
-                    after: here.after.get(key),
-                };
+                let sides = || Sides { before: here.before.get(key), after: here.after.get(key) };
                 descend(group, answers, depth + 1, &sides, member);
                 let is_changed = |name: &str| {
                     changes.iter().any(|change| matches!(change.path.0.get(depth), Some(Step::Key(key)) if key == name))
                 };
-                let effective =
-                    merged_tags::effective_attribute(key, member).filter(|name| !is_changed(name));
-                if effective.is_some_and(|name| {
-                    merged_tags::covers(here.after.get(name), here.after.get(key))
-                }) {
+                let effective = merged_tags::effective_attribute(key, member).filter(|name| !is_changed(name));
+                if effective.is_some_and(|name| merged_tags::covers(here.after.get(name), here.after.get(key))) {
                     fill(answers, Equivalence::MergedTags);
                 }
             }
-            Some(&Step::Element {
-                before: Some(at),
-                after,
-            }) if after == Some(at) => {
+            Some(&Step::Element { before: Some(at), after }) if after == Some(at) => {
                 let element = |list: &[Value<'a>]| list.get(at).copied().unwrap_or_default();
-                let sides = || Sides {
-                    before: element(&elements.0),
-                    after: element(&elements.1),
-                };
+                let sides = || Sides { before: element(&elements.0), after: element(&elements.1) };
                 descend(group, answers, depth + 1, &sides, place.element());
             }
             Some(Step::Element { .. }) => is_rearranged = true,
         }
     }
-    let is_list = changes
-        .first()
-        .is_some_and(|change| matches!(change.path.0.get(depth), Some(Step::Element { .. })));
+    let is_list = changes.first().is_some_and(|change| matches!(change.path.0.get(depth), Some(Step::Element { .. })));
     // An element can only have moved if another changed too.
-    let may_be_reordered =
-        || is_list && changes.len() > 1 && found.contains(&None) && unordered::applies(place);
+    let may_be_reordered = || is_list && changes.len() > 1 && found.contains(&None) && unordered::applies(place);
     if (is_rearranged || may_be_reordered())
         && let Some(equivalence) = whole(here.before, here.after, place)
     {

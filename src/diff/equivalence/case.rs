@@ -10,8 +10,6 @@ pub(super) fn same(before: &str, after: &str, place: Place) -> bool {
 fn is_azure_id(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
     let is_guid = text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
-        && text
-            .bytes()
-            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
     is_guid || text.starts_with("/subscriptions/") || text.starts_with("/providers/microsoft.")
 }

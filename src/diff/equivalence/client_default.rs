@@ -10,14 +10,9 @@ pub(super) fn explains(change: &AttributeChange, root: Place) -> bool {
         return false;
     }
     let attribute = change.path.attribute();
-    let default = root
-        .rows
-        .iter()
-        .find_map(|row| row.client_defaults.get(attribute));
+    let default = root.rows.iter().find_map(|row| row.client_defaults.get(attribute));
     let is_default = |default: &serde_json::Value| {
-        Json::parse(&default.to_string())
-            .is_some_and(|default| change.after.known() == Some(default))
+        Json::parse(&default.to_string()).is_some_and(|default| change.after.known() == Some(default))
     };
-    default.is_some_and(is_default)
-        || (attribute == "timeouts" && root.resource.change.importing.is_some())
+    default.is_some_and(is_default) || (attribute == "timeouts" && root.resource.change.importing.is_some())
 }

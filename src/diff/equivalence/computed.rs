@@ -9,19 +9,14 @@ use crate::json::Kind;
 pub(super) fn explains(change: &AttributeChange, root: Place, facts: &Facts) -> bool {
     let attribute = change.path.attribute();
     // The provider's default tags feed these, with no expression on the resource.
-    let is_effective_set =
-        || (root.rows.iter().flat_map(|row| row.merged.values())).any(|name| name == attribute);
+    let is_effective_set = || (root.rows.iter().flat_map(|row| row.merged.values())).any(|name| name == attribute);
     if !change.after.is_unknown() || is_effective_set() {
         return false;
     }
     if root.at(&root.path_to(attribute)).is(|row| &row.computed) {
         return true;
     }
-    let Some(block) = facts
-        .graph()
-        .block(&root.resource.address)
-        .filter(|_| change.path.0.len() == 1)
-    else {
+    let Some(block) = facts.graph().block(&root.resource.address).filter(|_| change.path.0.len() == 1) else {
         return false;
     };
     // The plan's configuration leaves out `dynamic` blocks.

@@ -15,11 +15,7 @@ const DEFAULTS: &[(&str, &str, &str)] = &[
     ("", "pseudoTerminal", "false"),
     ("", "readonlyRootFilesystem", "false"),
     ("", "versionConsistency", "\"enabled\""),
-    (
-        "fargatePlatformConfiguration",
-        "platformVersion",
-        "\"LATEST\"",
-    ),
+    ("fargatePlatformConfiguration", "platformVersion", "\"LATEST\""),
     ("healthCheck", "interval", "30"),
     ("healthCheck", "retries", "3"),
     ("healthCheck", "timeout", "5"),
@@ -92,9 +88,7 @@ fn is_unordered(name: &str, items: &[Tree]) -> bool {
 }
 
 fn is_default(object: &str, member: &str, value: &Tree) -> bool {
-    let mut defaults = DEFAULTS
-        .iter()
-        .filter(|row| (row.0, row.1) == (object, member));
+    let mut defaults = DEFAULTS.iter().filter(|row| (row.0, row.1) == (object, member));
     defaults.any(|&(.., default)| match value {
         Tree::Literal(text) => text == default,
         Tree::Text(text) => format!("\"{text}\"") == default,

@@ -7,11 +7,7 @@ use super::{Equivalence, ip_address};
 const NAMES_A_HOST: &[&str] = &["CNAME", "DNAME", "MX", "NS", "PTR", "SRV"];
 
 pub(super) fn compare(before: &str, after: &str, place: Place) -> Option<Equivalence> {
-    let record_is = |types: &[&str]| {
-        place
-            .unchanged("type")
-            .is_some_and(|each| types.contains(&&*each))
-    };
+    let record_is = |types: &[&str]| place.unchanged("type").is_some_and(|each| types.contains(&&*each));
     let in_record = || place.is(|row| &row.record_data) || place.is(|row| &row.zone_file_data);
     if before.eq_ignore_ascii_case(after) {
         let is_host = place.is(|row| &row.host_name) || (in_record() && record_is(NAMES_A_HOST));
@@ -19,12 +15,11 @@ pub(super) fn compare(before: &str, after: &str, place: Place) -> Option<Equival
             return Some(Equivalence::Case);
         }
     } else if without_dot(before).eq_ignore_ascii_case(without_dot(after)) {
-        let is_absolute = place.is(|row| &row.host_name)
-            || (place.is(|row| &row.record_data) && record_is(NAMES_A_HOST));
+        let is_absolute =
+            place.is(|row| &row.host_name) || (place.is(|row| &row.record_data) && record_is(NAMES_A_HOST));
         return is_absolute.then_some(Equivalence::TrailingDot);
     }
-    (ip_address::equal(before, after) && in_record() && record_is(&["AAAA"]))
-        .then_some(Equivalence::IpAddress)
+    (ip_address::equal(before, after) && in_record() && record_is(&["AAAA"])).then_some(Equivalence::IpAddress)
 }
 
 /// The root, as in the null MX record `0 .`, keeps its dot.

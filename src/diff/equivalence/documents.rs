@@ -10,9 +10,7 @@ pub(super) fn compare(before: &str, after: &str, place: Place) -> Option<Equival
         let found = as_documents(&before, &after, place);
         found.filter(|_| place.is(|row| &row.base64))
     };
-    as_documents(before, after, place)
-        .or_else(decoded)
-        .filter(|_| !place.is(|row| &row.verbatim))
+    as_documents(before, after, place).or_else(decoded).filter(|_| !place.is(|row| &row.verbatim))
 }
 
 fn as_documents(before: &str, after: &str, place: Place) -> Option<Equivalence> {
@@ -23,7 +21,6 @@ fn as_documents(before: &str, after: &str, place: Place) -> Option<Equivalence> 
         }
         Some((before, after)) => policy::same(before, after).then_some(Equivalence::Policy),
         // A carriage return can break whatever else reads the text, so that has a rule of its own.
-        None => (yaml::same(before, after, place) && !line_endings::only(before, after))
-            .then_some(Equivalence::Yaml),
+        None => (yaml::same(before, after, place) && !line_endings::only(before, after)).then_some(Equivalence::Yaml),
     }
 }

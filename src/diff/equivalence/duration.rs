@@ -11,36 +11,23 @@ const MINUTE: u128 = 60 * SECOND;
 const HOUR: u128 = 60 * MINUTE;
 const DAY: u128 = 24 * HOUR;
 
-const GO: Units = &[
-    ("d", DAY),
-    ("h", HOUR),
-    ("m", MINUTE),
-    ("s", SECOND),
-    ("ms", 1_000_000),
-    ("us", 1_000),
-    ("ns", 1),
-];
+const GO: Units = &[("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", SECOND), ("ms", 1_000_000), ("us", 1_000), ("ns", 1)];
 
 /// Months and years have no fixed length, so they are only ever worth nothing.
 const ISO_DATE: Units = &[("Y", 0), ("M", 0), ("W", 7 * DAY), ("D", DAY)];
 const ISO_TIME: Units = &[("H", HOUR), ("M", MINUTE), ("S", SECOND)];
 
 pub(super) fn same(before: &str, after: &str, place: Place) -> bool {
-    let agree = |read: fn(&str) -> Option<u128>| {
-        read(before).is_some_and(|length| Some(length) == read(after))
-    };
+    let agree = |read: fn(&str) -> Option<u128>| read(before).is_some_and(|length| Some(length) == read(after));
     (agree(go) || agree(iso)) && place.is(|row| &row.duration)
 }
 
 fn go(text: &str) -> Option<u128> {
-    text.starts_with(|first: char| first.is_ascii_digit())
-        .then(|| sum(text, GO))?
+    text.starts_with(|first: char| first.is_ascii_digit()).then(|| sum(text, GO))?
 }
 
 fn iso(text: &str) -> Option<u128> {
-    let rest = text
-        .strip_prefix('P')
-        .filter(|rest| !rest.is_empty() && !rest.ends_with('T'))?;
+    let rest = text.strip_prefix('P').filter(|rest| !rest.is_empty() && !rest.ends_with('T'))?;
     let (date, time) = rest.split_once('T').unwrap_or((rest, ""));
     sum(date, ISO_DATE)?.checked_add(sum(time, ISO_TIME)?)
 }
@@ -49,10 +36,7 @@ fn sum(mut text: &str, units: Units) -> Option<u128> {
     let (mut total, mut shorter) = (0u128, units.iter());
     while !text.is_empty() {
         let (number, rest) = decimal::split(text);
-        let (name, rest) = rest.split_at(
-            rest.find(|each: char| !each.is_ascii_alphabetic())
-                .unwrap_or(rest.len()),
-        );
+        let (name, rest) = rest.split_at(rest.find(|each: char| !each.is_ascii_alphabetic()).unwrap_or(rest.len()));
         let &(_, unit) = shorter.find(|unit| unit.0 == name)?;
         if unit == 0 && decimal::times(number, 1)? != 0 {
             return None;

@@ -66,9 +66,7 @@ impl Equivalence {
             Self::Json => "the same JSON, formatted differently",
             Self::Yaml => "the same YAML, formatted differently",
             Self::Policy => "the same policy, written differently",
-            Self::PostponedPolicy => {
-                "a policy document that is read during apply, with the same statements"
-            }
+            Self::PostponedPolicy => "a policy document that is read during apply, with the same statements",
             Self::Containers => "the same containers, but for defaults and order",
             Self::NullOrEmpty => "null against empty",
             Self::Order => "the same elements in another order",
@@ -93,13 +91,8 @@ impl Equivalence {
 
     /// Whether quoting both values would not show the difference.
     pub fn hides_in_text(self) -> bool {
-        use Equivalence::{
-            Containers, Json, Policy, PostponedPolicy, Sensitivity, TrailingNewline, Yaml,
-        };
-        matches!(
-            self,
-            Json | Yaml | Policy | PostponedPolicy | Containers | TrailingNewline | Sensitivity
-        )
+        use Equivalence::{Containers, Json, Policy, PostponedPolicy, Sensitivity, TrailingNewline, Yaml};
+        matches!(self, Json | Yaml | Policy | PostponedPolicy | Containers | TrailingNewline | Sensitivity)
     }
 
     /// What removes the difference at its root.
@@ -117,37 +110,23 @@ impl Equivalence {
             Self::PostponedPolicy => {
                 "to see the policy in the plan, build it with jsonencode(), which does not wait for pending changes"
             }
-            Self::Containers => {
-                "write the defaults and the order as the state has them, or upgrade the provider"
-            }
+            Self::Containers => "write the defaults and the order as the state has them, or upgrade the provider",
             Self::NullOrEmpty => "use the form that the state has",
             Self::Order => "restore the order that the state has, and keep it fixed with sort()",
             Self::Case => "write the case that the API returns",
             Self::TrailingDot => "write the name as the API returns it",
-            Self::TrailingNewline => {
-                "keep the final newline as the API returns it; look for chomp() or trimspace()"
-            }
-            Self::IpAddress | Self::Duration | Self::Quantity => {
-                "write the spelling that the API returns"
-            }
+            Self::TrailingNewline => "keep the final newline as the API returns it; look for chomp() or trimspace()",
+            Self::IpAddress | Self::Duration | Self::Quantity => "write the spelling that the API returns",
             Self::Arn => "pass the form that the state has, which is usually the full ARN",
             Self::SelfLink => "pass the form that the state has, which is usually the self link",
             Self::ReadBack => {
                 "move the ids to the argument under which the provider reads them back, such as vpc_security_group_ids"
             }
-            Self::ScalarType => {
-                "keep the type that the state has, with tostring(), tonumber() or tobool()"
-            }
+            Self::ScalarType => "keep the type that the state has, with tostring(), tonumber() or tobool()",
             Self::MachinePath => "build the path from path.module, not from path.cwd or abspath()",
-            Self::MergedTags => {
-                "apply once, and keep each tag either on the resource or in the provider's defaults"
-            }
-            Self::RegeneratedFile => {
-                "pass the content on directly or through an output, not through a file"
-            }
-            Self::Sensitivity | Self::ClientDefault | Self::Computed => {
-                "apply once; only the state changes"
-            }
+            Self::MergedTags => "apply once, and keep each tag either on the resource or in the provider's defaults",
+            Self::RegeneratedFile => "pass the content on directly or through an output, not through a file",
+            Self::Sensitivity | Self::ClientDefault | Self::Computed => "apply once; only the state changes",
         }
     }
 }

@@ -25,8 +25,7 @@ impl LineEnding {
             (Kind::String, Kind::String) => Self::of_strings(&before.as_str()?, &after.as_str()?),
             (Kind::Array, Kind::Array) | (Kind::Object, Kind::Object) => {
                 let pairs = parts(before).into_iter().zip_longest(parts(after));
-                let differing =
-                    pairs.filter(|pair| pair.as_ref().both().is_none_or(|(old, new)| old != new));
+                let differing = pairs.filter(|pair| pair.as_ref().both().is_none_or(|(old, new)| old != new));
                 let mut endings = differing.map(|pair| {
                     let (old, new) = pair.both().filter(|(old, new)| old.0 == new.0)?;
                     Self::changed(old.1, new.1)
@@ -45,11 +44,7 @@ impl LineEnding {
     }
 
     fn of_text(before: &str, after: &str) -> Option<Self> {
-        only(before, after).then_some(if after.len() < before.len() {
-            Self::Lf
-        } else {
-            Self::Crlf
-        })
+        only(before, after).then_some(if after.len() < before.len() { Self::Lf } else { Self::Crlf })
     }
 }
 

@@ -6,26 +6,18 @@ use crate::facts::Facts;
 use crate::graph::{Answer, Block, Written};
 
 pub(super) fn explains(change: &AttributeChange, root: Place, facts: &Facts) -> bool {
-    let Some(hashes) = root
-        .rows
-        .iter()
-        .find_map(|row| row.upload.get(change.path.attribute()))
-    else {
+    let Some(hashes) = root.rows.iter().find_map(|row| row.upload.get(change.path.attribute())) else {
         return false;
     };
     let (Some(before), Some(after)) = (change.before.as_str(), change.after.as_str()) else {
         return false;
     };
     file_name(&before).is_some_and(|name| Some(name) == file_name(&after))
-        && hashes
-            .iter()
-            .any(|hash| vouches(hash, change.path.attribute(), root, facts))
+        && hashes.iter().any(|hash| vouches(hash, change.path.attribute(), root, facts))
 }
 
 fn file_name(path: &str) -> Option<&str> {
-    path.rsplit(['/', '\\'])
-        .next()
-        .filter(|name| !name.is_empty())
+    path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty())
 }
 
 /// Whether `hash` is unchanged and was computed for this plan. One that the provider fills in, a
@@ -41,10 +33,7 @@ fn vouches(hash: &str, path: &str, root: Place, facts: &Facts) -> bool {
     };
     root.unchanged(hash).is_some()
         && !root.resource.after().get(hash).is_unknown()
-        && facts
-            .graph()
-            .block(&root.resource.address)
-            .is_some_and(is_computed_now)
+        && facts.graph().block(&root.resource.address).is_some_and(is_computed_now)
 }
 
 /// Tells `filemd5(var.file)` from `var.etag`, which a module's caller may have left null.
@@ -54,9 +43,6 @@ fn may_read_file(block: Block, hash: &str, path: &str) -> bool {
         || !feeds.complete
         || !feeds.origins.is_empty()
         || !feeds.environment.is_empty()
-        || feeds
-            .functions
-            .iter()
-            .any(|function| function.name.starts_with("file"))
+        || feeds.functions.iter().any(|function| function.name.starts_with("file"))
         || (reference.is_some() && reference == block.sole_reference(path))
 }

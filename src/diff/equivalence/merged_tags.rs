@@ -10,8 +10,7 @@ use crate::plan::Value;
 /// The attribute beside `attribute` that holds its effective set.
 pub(super) fn effective_attribute<'p>(attribute: &str, place: Place<'p>) -> Option<&'p str> {
     let mut rows = place.rows.iter().filter(|_| !place.in_map());
-    rows.find_map(|row| row.merged.get(attribute))
-        .map(String::as_str)
+    rows.find_map(|row| row.merged.get(attribute)).map(String::as_str)
 }
 
 /// Whether the effective set has every planned entry. One that does not was not recomputed.
@@ -22,7 +21,5 @@ pub(super) fn covers(effective: Value, own: Value) -> bool {
     let entries: HashMap<_, _> = effective.entries().collect();
     effective.kind() == Kind::Object
         && matches!(own.kind(), Kind::Object | Kind::Null)
-        && own
-            .entries()
-            .all(|(key, value)| entries.get(&key) == Some(&value))
+        && own.entries().all(|(key, value)| entries.get(&key) == Some(&value))
 }

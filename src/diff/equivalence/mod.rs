@@ -44,13 +44,7 @@ use crate::plan::{Action, Value};
 use place::Place;
 
 /// What plan sanitisers write in place of a secret. Two of them being equal proves nothing.
-const PLACEHOLDERS: &[&str] = &[
-    "REDACTED",
-    "(sensitive value)",
-    "(sensitive)",
-    "<sensitive>",
-    "\"***",
-];
+const PLACEHOLDERS: &[&str] = &["REDACTED", "(sensitive value)", "(sensitive)", "<sensitive>", "\"***"];
 
 /// Sets `equivalence` on each attribute that is explained, and `spurious` if all are. A replacement is
 /// never spurious: even a needless one destroys something, so nobody should skip it.
@@ -60,12 +54,7 @@ pub fn explain<'a>(diff: &mut ResourceDiff<'a>, facts: &Facts<'a>) {
         return;
     }
     let rows = covering(&facts.knowledge.spelling, &resource.resource_type);
-    let root = Place {
-        resource,
-        rows: &rows,
-        path: &[],
-        is_element: false,
-    };
+    let root = Place { resource, rows: &rows, path: &[], is_element: false };
     let reasons = attributes::reasons(&diff.attributes, root);
     for (change, reason) in diff.attributes.iter_mut().zip(reasons) {
         // What forces a replacement with no visible difference is write-only.
@@ -85,11 +74,7 @@ pub fn explain<'a>(diff: &mut ResourceDiff<'a>, facts: &Facts<'a>) {
     }
 }
 
-fn by_other_attributes(
-    change: &AttributeChange,
-    root: Place,
-    facts: &Facts,
-) -> Option<Equivalence> {
+fn by_other_attributes(change: &AttributeChange, root: Place, facts: &Facts) -> Option<Equivalence> {
     if client_default::explains(change, root) {
         Some(Equivalence::ClientDefault)
     } else if read_back::explains(change, root) {
@@ -105,28 +90,17 @@ fn only_side_effects_remain(changes: &[AttributeChange], root: Place, facts: &Fa
     if changes.is_empty() {
         // Terraform plans an update of equal values only to record sensitive marks.
         let before = root.resource.before();
-        return before.kind() == Some(Kind::Object)
-            && !before.is_empty()
-            && before.same_as(root.resource.after());
+        return before.kind() == Some(Kind::Object) && !before.is_empty() && before.same_as(root.resource.after());
     }
     // A mark never reaches the provider, so it cannot be why the provider recomputes anything.
-    let is_respelled = |change: &AttributeChange| {
-        change
-            .equivalence
-            .is_some_and(|found| found != Equivalence::Sensitivity)
-    };
-    let mut remaining = changes
-        .iter()
-        .filter(|change| change.equivalence.is_none())
-        .peekable();
+    let is_respelled =
+        |change: &AttributeChange| change.equivalence.is_some_and(|found| found != Equivalence::Sensitivity);
+    let mut remaining = changes.iter().filter(|change| change.equivalence.is_none()).peekable();
     remaining.peek().is_none()
-        || (changes.iter().any(is_respelled)
-            && remaining.all(|change| computed::explains(change, root, facts)))
+        || (changes.iter().any(is_respelled) && remaining.all(|change| computed::explains(change, root, facts)))
 }
 
 fn is_sanitised(value: Value) -> bool {
     let text = value.json().map_or("", |json| json.raw());
-    PLACEHOLDERS
-        .iter()
-        .any(|placeholder| text.contains(placeholder))
+    PLACEHOLDERS.iter().any(|placeholder| text.contains(placeholder))
 }

@@ -27,31 +27,17 @@ impl<'p> Place<'p> {
         // The plan has no schema, but only the resource itself and its blocks are surely no maps.
         let in_block = self.is_element && !self.in_map() && !self.is_untyped();
         let may_be_key = !self.path.is_empty() && !in_block;
-        [
-            self.path,
-            &[Name {
-                text: key,
-                may_be_key,
-            }],
-        ]
-        .concat()
+        [self.path, &[Name { text: key, may_be_key }]].concat()
     }
 
     /// The place at a path that [`Place::path_to`] gave.
     pub fn at(self, path: &'p [Name<'p>]) -> Self {
-        Self {
-            path,
-            is_element: false,
-            ..self
-        }
+        Self { path, is_element: false, ..self }
     }
 
     /// The place of this list's elements.
     pub fn element(self) -> Self {
-        Self {
-            is_element: true,
-            ..self
-        }
+        Self { is_element: true, ..self }
     }
 
     /// Whether the last name on the way may be a map's key.

@@ -13,9 +13,8 @@ fn normalised(policy: Tree) -> Option<Tree> {
         return None;
     };
     // Other clouds borrow the grammar, with versions of their own and no promise about case.
-    let is_aws = policy
-        .get("Version")
-        .is_none_or(|version| matches!(version.as_text(), Some("2012-10-17" | "2008-10-17")));
+    let is_aws =
+        policy.get("Version").is_none_or(|version| matches!(version.as_text(), Some("2012-10-17" | "2008-10-17")));
     let statements = policy.remove("Statement")?.into_items().into_iter();
     let statements: Option<Vec<_>> = statements.map(|each| statement(each, is_aws)).collect();
     policy.insert("Statement".to_owned(), set(statements?));
@@ -34,9 +33,7 @@ fn statement(statement: Tree, is_aws: bool) -> Option<Tree> {
             "AWS" => strings(principals, account_or_principal),
             _ => strings(principals, str::to_owned),
         }),
-        "Condition" => map_members(value, |_, test| {
-            map_members(test, |_, values| condition_values(values))
-        }),
+        "Condition" => map_members(value, |_, test| map_members(test, |_, values| condition_values(values))),
         _ => value,
     }) else {
         return None;

@@ -27,46 +27,28 @@ const PASS_THROUGH: &[&str] = &[
 ];
 
 pub(super) fn explains(change: &AttributeChange, root: Place, facts: &Facts) -> bool {
-    if !change.after.is_unknown()
-        || change.path.0.len() != 1
-        || root.resource.action() != Action::Update
-    {
+    if !change.after.is_unknown() || change.path.0.len() != 1 || root.resource.action() != Action::Update {
         return false;
     }
-    let stored = change
-        .before
-        .as_str()
-        .filter(|text| text.contains("Statement"));
+    let stored = change.before.as_str().filter(|text| text.contains("Statement"));
     let Some(stored) = stored.and_then(|text| Tree::parse(&text)) else {
         return false;
     };
     let (graph, attribute) = (facts.graph(), change.path.attribute());
     let is_rewritten = graph.block(&root.resource.address).is_none_or(|block| {
         let feeds = block.feeds(attribute);
-        feeds
-            .functions
-            .iter()
-            .any(|function| !function.steers && !PASS_THROUGH.contains(&&*function.name))
+        feeds.functions.iter().any(|function| !function.steers && !PASS_THROUGH.contains(&&*function.name))
     });
     let referents = graph.referents(root.resource, attribute);
-    let mut unknown = referents
-        .all
-        .iter()
-        .filter(|referent| is_unknown(referent))
-        .peekable();
+    let mut unknown = referents.all.iter().filter(|referent| is_unknown(referent)).peekable();
     let gives_stored = |referent: &Referent| {
         referent.instance.block.resource_type() == "aws_iam_policy_document"
-            && policy_document::render(referent.instance.values())
-                .is_some_and(|new| policy::same(stored.clone(), new))
+            && policy_document::render(referent.instance.values()).is_some_and(|new| policy::same(stored.clone(), new))
     };
     !is_rewritten && referents.complete && unknown.peek().is_some() && unknown.all(gives_stored)
 }
 
 fn is_unknown(referent: &Referent) -> bool {
     let values = referent.instance.values();
-    referent
-        .attribute
-        .as_ref()
-        .map_or(values, |name| values.get(name))
-        .has_unknown()
+    referent.attribute.as_ref().map_or(values, |name| values.get(name)).has_unknown()
 }

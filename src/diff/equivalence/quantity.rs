@@ -7,8 +7,7 @@ const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 const BINARY: [&str; 7] = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 
 pub(super) fn same(before: &str, after: &str, place: Place) -> bool {
-    billionths(before).is_some_and(|amount| Some(amount) == billionths(after))
-        && place.is(|row| &row.quantity)
+    billionths(before).is_some_and(|amount| Some(amount) == billionths(after)) && place.is(|row| &row.quantity)
 }
 
 fn billionths(text: &str) -> Option<u128> {
@@ -16,11 +15,7 @@ fn billionths(text: &str) -> Option<u128> {
     if number.is_empty() {
         return None;
     }
-    let rank = |suffixes: &[&str]| {
-        (0u32..)
-            .zip(suffixes)
-            .find_map(|(rank, each)| (*each == suffix).then_some(rank))
-    };
+    let rank = |suffixes: &[&str]| (0u32..).zip(suffixes).find_map(|(rank, each)| (*each == suffix).then_some(rank));
     let unit = if let Some(rank) = rank(&DECIMAL) {
         1000u128.pow(rank)
     } else if let Some(rank) = rank(&BINARY) {

@@ -9,11 +9,7 @@ use crate::plan::Value;
 
 pub(super) fn explains(change: &AttributeChange, root: Place) -> bool {
     let attribute = change.path.attribute();
-    let Some(other) = root
-        .rows
-        .iter()
-        .find_map(|row| row.read_back.get(attribute))
-    else {
+    let Some(other) = root.rows.iter().find_map(|row| row.read_back.get(attribute)) else {
         return false;
     };
     let (before, after) = (root.resource.before(), root.resource.after());

@@ -14,12 +14,8 @@ pub(super) fn holds(root: Place, facts: &Facts) -> bool {
         return false;
     };
     let (old, new) = (vanished.before(), root.resource.after());
-    let is_text_as_before =
-        |name: &String| new.get(name).as_str().is_some() && old.get(name).same_as(new.get(name));
-    let is_result = |name: &str, value: Value| {
-        value.is_unknown() && (name == "id" || name.starts_with("content_"))
-    };
+    let is_text_as_before = |name: &String| new.get(name).as_str().is_some() && old.get(name).same_as(new.get(name));
+    let is_result = |name: &str, value: Value| value.is_unknown() && (name == "id" || name.starts_with("content_"));
     contents.any(is_text_as_before)
-        && (new.entries().into_iter())
-            .all(|(name, value)| is_result(&name, value) || old.get(&name).same_as(value))
+        && (new.entries().into_iter()).all(|(name, value)| is_result(&name, value) || old.get(&name).same_as(value))
 }

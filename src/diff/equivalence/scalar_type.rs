@@ -5,8 +5,7 @@ use crate::json::{Json, Kind};
 
 pub(super) fn same(before: Json, after: Json, place: Place) -> bool {
     let spells = |text: Json, scalar: Json| {
-        matches!(scalar.kind(), Kind::Number | Kind::Bool)
-            && text.as_str().is_some_and(|text| text == scalar.raw())
+        matches!(scalar.kind(), Kind::Number | Kind::Bool) && text.as_str().is_some_and(|text| text == scalar.raw())
     };
     (spells(before, after) || spells(after, before)) && place.is_untyped()
 }

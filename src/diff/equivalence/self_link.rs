@@ -5,9 +5,7 @@ use super::place::Place;
 
 pub(super) fn same(before: &str, after: &str, place: Place) -> bool {
     let agree = match (Link::parse(before), Link::parse(after)) {
-        (Some(old), Some(new)) => {
-            old.path == new.path && old.service.zip(new.service).is_none_or(|(a, b)| a == b)
-        }
+        (Some(old), Some(new)) => old.path == new.path && old.service.zip(new.service).is_none_or(|(a, b)| a == b),
         (Some(link), None) => link.is_short_for(after, place),
         (None, Some(link)) => link.is_short_for(before, place),
         (None, None) => false,
@@ -24,33 +22,19 @@ struct Link<'a> {
 impl<'a> Link<'a> {
     fn parse(text: &'a str) -> Option<Self> {
         if let Some(path) = text.strip_prefix("projects/") {
-            return Some(Self {
-                service: None,
-                path,
-            });
+            return Some(Self { service: None, path });
         }
-        let url = text
-            .strip_prefix("https:")
-            .unwrap_or(text)
-            .strip_prefix("//")?;
+        let url = text.strip_prefix("https:").unwrap_or(text).strip_prefix("//")?;
         let (api, path) = url.split_once("/projects/")?;
         let mut parts = api.split('/');
         let service = match parts.next()?.strip_suffix(".googleapis.com")? {
             "www" => parts.next()?,
             host => host,
         };
-        let is_version = |part: &str| {
-            ["v1", "v2", "beta", "alpha"]
-                .iter()
-                .any(|version| part.starts_with(version))
-        };
+        let is_version = |part: &str| ["v1", "v2", "beta", "alpha"].iter().any(|version| part.starts_with(version));
         // In a storage URL, what precedes `/projects/` is a bucket and a folder.
-        (service != "storage" && parts.all(|part| part == service || is_version(part))).then_some(
-            Self {
-                service: Some(service),
-                path,
-            },
-        )
+        (service != "storage" && parts.all(|part| part == service || is_version(part)))
+            .then_some(Self { service: Some(service), path })
     }
 
     fn is_short_for(&self, short: &str, place: Place) -> bool {
@@ -70,9 +54,7 @@ impl<'a> Link<'a> {
                 // A bare name may be a public image or a family.
                 ["global", "images", _] => false,
                 ["global", _, name] | ["topics", name] => name == short,
-                ["regions", region, _, name] => {
-                    name == short && (is_own("region", region) || in_own_zone(region))
-                }
+                ["regions", region, _, name] => name == short && (is_own("region", region) || in_own_zone(region)),
                 ["zones", zone, _, name] => name == short && is_own("zone", zone),
                 _ => false,
             }

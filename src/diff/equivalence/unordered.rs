@@ -24,8 +24,8 @@ pub(super) fn compare(before: &[Json], after: &[Json], place: Place) -> Option<E
     }
     let respelled = gone.into_iter().map(|old| {
         let mut candidates = come.iter().enumerate();
-        let (at, equivalence) = candidates
-            .find_map(|(at, new)| Some((at, values::compare(old, *new, place.element())?)))?;
+        let (at, equivalence) =
+            candidates.find_map(|(at, new)| Some((at, values::compare(old, *new, place.element())?)))?;
         come.remove(at);
         Some(equivalence)
     });

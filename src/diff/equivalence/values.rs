@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::place::Place;
 use super::{
-    Equivalence, arn, case, dns, documents, duration, empty, ip_address, pem, quantity,
-    scalar_type, self_link, unordered,
+    Equivalence, arn, case, dns, documents, duration, empty, ip_address, pem, quantity, scalar_type, self_link,
+    unordered,
 };
 use crate::json::{Json, Kind};
 
@@ -35,8 +35,7 @@ pub(super) fn compare(before: Json, after: Json, place: Place) -> Option<Equival
         _ if before == after => Some(Equivalence::Sensitivity),
         _ if empty::same(before, after, place) => Some(Equivalence::NullOrEmpty),
         _ if scalar_type::same(before, after, place) => Some(Equivalence::ScalarType),
-        _ => quantity::same(&text_of(before)?, &text_of(after)?, place)
-            .then_some(Equivalence::Quantity),
+        _ => quantity::same(&text_of(before)?, &text_of(after)?, place).then_some(Equivalence::Quantity),
     }
 }
 
@@ -57,10 +56,7 @@ fn strings(before: &str, after: &str, place: Place) -> Option<Equivalence> {
 }
 
 fn objects(before: Json, after: Json, place: Place) -> Option<Equivalence> {
-    let members = before
-        .sorted_entries()
-        .into_iter()
-        .zip_longest(after.sorted_entries());
+    let members = before.sorted_entries().into_iter().zip_longest(after.sorted_entries());
     all(members.map(|pair| {
         let ((key, old), (_, new)) = pair.both().filter(|(old, new)| old.0 == new.0)?;
         compare(old, new, place.at(&place.path_to(&key)))

@@ -48,18 +48,13 @@ const OTHER_EXTENSIONS: &[&str] = &[
 pub(super) fn same(before: &str, after: &str, place: Place) -> bool {
     let may_be_yaml = |text: &str| text.contains(':') || text.contains("- ");
     let is_one_word = |text: &str| !text.contains([' ', '\n', '{']);
-    if [before, after]
-        .iter()
-        .any(|text| !may_be_yaml(text) || is_one_word(text))
-    {
+    if [before, after].iter().any(|text| !may_be_yaml(text) || is_one_word(text)) {
         return false;
     }
     if header(before) != header(after) || is_template(before) || is_template(after) {
         return false;
     }
-    let Some((old, new)) =
-        yaml_parse::read(before).and_then(|old| Some((old, yaml_parse::read(after)?)))
-    else {
+    let Some((old, new)) = yaml_parse::read(before).and_then(|old| Some((old, yaml_parse::read(after)?))) else {
         return false;
     };
     old.documents == new.documents
@@ -81,10 +76,7 @@ fn header(text: &str) -> Option<&str> {
 /// Jinja, Go templates and ytt rewrite the text, comments included, before it is YAML.
 fn is_template(text: &str) -> bool {
     let in_comment = |line: &str| line.trim_start().starts_with('#') && line.contains("{{");
-    ["{%", "#@", "## template:"]
-        .iter()
-        .any(|sign| text.contains(sign))
-        || text.lines().any(in_comment)
+    ["{%", "#@", "## template:"].iter().any(|sign| text.contains(sign)) || text.lines().any(in_comment)
 }
 
 fn evidence(place: Place) -> Evidence {

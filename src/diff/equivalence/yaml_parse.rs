@@ -61,10 +61,8 @@ pub(super) fn read(text: &str) -> Option<Stream> {
         }
     }
     let is_data = |node: &Node| matches!(node, Node::Mapping(_) | Node::Sequence(_));
-    (!documents.is_empty() && documents.iter().all(is_data)).then_some(Stream {
-        documents,
-        reads_like_prose: reader.reads_like_prose,
-    })
+    (!documents.is_empty() && documents.iter().all(is_data))
+        .then_some(Stream { documents, reads_like_prose: reader.reads_like_prose })
 }
 
 impl<'a> Reader<'a> {
@@ -92,8 +90,7 @@ impl<'a> Reader<'a> {
             Event::Scalar(text, style, anchor, tag) => {
                 self.spend(text.len())?;
                 let is_plain = style == ScalarStyle::Plain;
-                self.reads_like_prose |=
-                    is_plain && text.contains([' ', '\n']) && span.start.line() != span.end.line();
+                self.reads_like_prose |= is_plain && text.contains([' ', '\n']) && span.start.line() != span.end.line();
                 let node = match is_plain {
                     true => plain(text.into_owned()),
                     false => Node::Text(text.into_owned()),
@@ -136,8 +133,7 @@ impl<'a> Reader<'a> {
             match &event.0 {
                 Event::MappingEnd => break,
                 Event::Scalar(text, style, _, None) => {
-                    self.reads_like_prose |=
-                        *style == ScalarStyle::Plain && text.contains([' ', '(']);
+                    self.reads_like_prose |= *style == ScalarStyle::Plain && text.contains([' ', '(']);
                 }
                 // `{{ name }}` is a template, though it parses as a mapping in a key.
                 _ => return None,
@@ -147,17 +143,11 @@ impl<'a> Reader<'a> {
             entries.push((key, self.node(event, depth)?));
         }
         // Beside a merge key, or keys such as `yes` and `on` that may be one, the last can win.
-        let typed_keys = entries
-            .iter()
-            .filter(|(key, _)| matches!(key, Node::Typed(_)));
-        let may_collide =
-            |(key, _): &&(Node, Node)| !matches!(key, Node::Typed(text) if is_decimal(text));
-        let merges = entries
-            .iter()
-            .any(|(key, _)| matches!(key, Node::Typed(text) if text == "<<"));
-        let order_counts = merges
-            || (typed_keys.clone().count() > 1
-                && typed_keys.clone().any(|entry| may_collide(&entry)));
+        let typed_keys = entries.iter().filter(|(key, _)| matches!(key, Node::Typed(_)));
+        let may_collide = |(key, _): &&(Node, Node)| !matches!(key, Node::Typed(text) if is_decimal(text));
+        let merges = entries.iter().any(|(key, _)| matches!(key, Node::Typed(text) if text == "<<"));
+        let order_counts =
+            merges || (typed_keys.clone().count() > 1 && typed_keys.clone().any(|entry| may_collide(&entry)));
         let mut keys: Vec<_> = entries.iter().map(|(key, _)| spelling(key)).collect();
         keys.sort_unstable();
         if keys.windows(2).any(|pair| pair[0] == pair[1]) {
@@ -192,9 +182,7 @@ fn height(node: &Node) -> usize {
 }
 
 fn plain(text: String) -> Node {
-    const WORDS: &[&str] = &[
-        "y", "n", "yes", "no", "on", "off", "true", "false", "null", "=", "<<",
-    ];
+    const WORDS: &[&str] = &["y", "n", "yes", "no", "on", "off", "true", "false", "null", "=", "<<"];
     match text.as_str() {
         "" | "~" | "null" | "Null" | "NULL" => Node::Null,
         "True" | "TRUE" | "False" | "FALSE" => Node::Typed(text.to_ascii_lowercase()),
@@ -210,13 +198,8 @@ fn may_be_number_or_date(text: &str) -> bool {
     if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
         return false;
     }
-    let only = |text: &str, others: &str| {
-        text.chars()
-            .all(|each| each.is_ascii_digit() || others.contains(each))
-    };
-    let has_radix = ["0x", "0o", "0b"]
-        .iter()
-        .any(|radix| unsigned.starts_with(radix));
+    let only = |text: &str, others: &str| text.chars().all(|each| each.is_ascii_digit() || others.contains(each));
+    let has_radix = ["0x", "0o", "0b"].iter().any(|radix| unsigned.starts_with(radix));
     let is_date = unsigned
         .split_once('-')
         .is_some_and(|(year, rest)| year.len() == 4 && only(year, "") && only(rest, "-:.+tz \t"));

@@ -10,18 +10,11 @@ impl<'g> Evaluator<'g> {
     /// The values that an entry takes: one, or one for each block that the `dynamic` blocks around it make.
     pub fn argument(&self, found: &Found<'g, '_>, scope: &Scope<'g>) -> Vec<Value> {
         let expand = |scopes: Vec<Scope<'g>>, dynamic: &&'g Dynamic| {
-            scopes
-                .iter()
-                .flat_map(|scope| self.iterations(dynamic, scope))
-                .collect()
+            scopes.iter().flat_map(|scope| self.iterations(dynamic, scope)).collect()
         };
         let scopes = found.within.iter().fold(vec![scope.clone()], expand);
-        let values = scopes
-            .iter()
-            .flat_map(|scope| self.content(found.content, scope));
-        values
-            .flat_map(|value| self.select(value, found.rest))
-            .collect()
+        let values = scopes.iter().flat_map(|scope| self.content(found.content, scope));
+        values.flat_map(|value| self.select(value, found.rest)).collect()
     }
 
     pub(super) fn content(&self, content: &'g Content, scope: &Scope<'g>) -> Vec<Value> {
@@ -33,33 +26,17 @@ impl<'g> Evaluator<'g> {
         let entries = || content.body().into_iter().flat_map(|body| &body.entries);
         scopes
             .iter()
-            .map(|scope| {
-                Value::list(entries().flat_map(|entry| self.content(&entry.content, scope)))
-            })
+            .map(|scope| Value::list(entries().flat_map(|entry| self.content(&entry.content, scope))))
             .collect()
     }
 
     fn iterations(&self, dynamic: &'g Dynamic, scope: &Scope<'g>) -> Vec<Scope<'g>> {
         let collection = self.evaluate(&dynamic.for_each, scope);
-        let bind = |key, value| {
-            scope.binding(
-                &dynamic.iterator,
-                Value::map([("key".into(), key), ("value".into(), value)]),
-            )
-        };
-        match self
-            .force(&collection)
-            .as_collection()
-            .filter(|all| self.burn(all.items.len()))
-        {
-            Some(all) => all
-                .pairs()
-                .map(|(key, value)| bind(key, value.clone()))
-                .collect(),
-            None => vec![bind(
-                Value::gap(),
-                Value::unsure(Mix::Some, vec![collection]),
-            )],
+        let bind =
+            |key, value| scope.binding(&dynamic.iterator, Value::map([("key".into(), key), ("value".into(), value)]));
+        match self.force(&collection).as_collection().filter(|all| self.burn(all.items.len())) {
+            Some(all) => all.pairs().map(|(key, value)| bind(key, value.clone())).collect(),
+            None => vec![bind(Value::gap(), Value::unsure(Mix::Some, vec![collection]))],
         }
     }
 
@@ -67,16 +44,11 @@ impl<'g> Evaluator<'g> {
     fn select(&self, value: Value, path: &[&str]) -> Vec<Value> {
         match (path.split_first(), value.as_sequence()) {
             (None, _) => vec![value],
-            (Some(_), Some(items)) => items
-                .iter()
-                .flat_map(|item| self.select(item.clone(), path))
-                .collect(),
-            (Some((name, rest)), None) => {
-                match self.step(&value, &Step::Attribute((*name).to_owned())) {
-                    Value::Error => Vec::new(),
-                    inner => self.select(inner, rest),
-                }
-            }
+            (Some(_), Some(items)) => items.iter().flat_map(|item| self.select(item.clone(), path)).collect(),
+            (Some((name, rest)), None) => match self.step(&value, &Step::Attribute((*name).to_owned())) {
+                Value::Error => Vec::new(),
+                inner => self.select(inner, rest),
+            },
         }
     }
 
@@ -86,16 +58,9 @@ impl<'g> Evaluator<'g> {
             Value::Null => Answer::No,
             Value::Error => Answer::CannotTell,
             Value::Derived(derived) if matches!(derived.reading, Reading::Unsure) => {
-                let all_set = derived
-                    .parts
-                    .iter()
-                    .all(|part| self.is_set(part) == Answer::Yes);
+                let all_set = derived.parts.iter().all(|part| self.is_set(part) == Answer::Yes);
                 let likely = derived.mix == Mix::All || derived.mix == Mix::Planned && all_set;
-                if likely {
-                    Answer::Yes
-                } else {
-                    Answer::CannotTell
-                }
+                if likely { Answer::Yes } else { Answer::CannotTell }
             }
             _ => Answer::Yes,
         }
@@ -104,9 +69,7 @@ impl<'g> Evaluator<'g> {
     /// The string that a value is, taking an expression with one reference and no source to be that reference.
     pub fn likely_text(&self, value: &Value) -> Option<String> {
         match &self.force(value) {
-            Value::Derived(derived)
-                if let (Mix::Planned, [only]) = (derived.mix, &derived.parts[..]) =>
-            {
+            Value::Derived(derived) if let (Mix::Planned, [only]) = (derived.mix, &derived.parts[..]) => {
                 self.likely_text(only)
             }
             forced => forced.to_text().map(|text| text.to_string()),

@@ -35,28 +35,16 @@ const GENERATED: &[&str] = &[
 ];
 
 /// Attributes that providers fill in while they plan, from their own configuration or from other arguments.
-const FILLED_IN: &[&str] = &[
-    "region",
-    "project",
-    "zone",
-    "location",
-    "namespace",
-    "subscription_id",
-    "email",
-    "member",
-];
+const FILLED_IN: &[&str] =
+    &["region", "project", "zone", "location", "namespace", "subscription_id", "email", "member"];
 
 /// Whether an attribute that the configuration does not set is unknown until its resource is created. The plan
 /// has no schema and a default looks the same, so this goes by the attribute's name and the look of its value.
 fn looks_generated(name: &str, value: plan::Value, nested: bool) -> bool {
-    let by_name = name
-        .rsplit('_')
-        .next()
-        .is_some_and(|word| GENERATED.contains(&word));
+    let by_name = name.rsplit('_').next().is_some_and(|word| GENERATED.contains(&word));
     let is_text = |value: plan::Value| value.kind() == Some(Kind::String) && !value.is_empty();
     let holds_text = is_text(value) || value.items().into_iter().any(is_text);
-    let by_value =
-        !nested && (name == "name" || value.as_str().is_some_and(|text| looks_like_id(&text)));
+    let by_value = !nested && (name == "name" || value.as_str().is_some_and(|text| looks_like_id(&text)));
     let is_drawn = name == "result" && value.kind() == Some(Kind::Number);
     is_drawn || holds_text && !FILLED_IN.contains(&name) && (by_name || by_value)
 }
@@ -68,10 +56,7 @@ pub(in crate::graph) fn looks_like_id(text: &str) -> bool {
 pub(super) fn scalar(json: Json) -> Value {
     match json.kind() {
         Kind::Bool => Value::Bool(json.as_bool() == Some(true)),
-        Kind::Number => json
-            .raw()
-            .parse()
-            .map_or_else(|_| Value::gap(), Value::Number),
+        Kind::Number => json.raw().parse().map_or_else(|_| Value::gap(), Value::Number),
         Kind::String => Value::text(&json.as_str().unwrap_or_default()),
         _ => Value::Null,
     }
@@ -92,9 +77,7 @@ impl<'g> Evaluator<'g> {
     pub(in crate::graph) fn force(&self, value: &Value) -> Value {
         match value {
             Value::Attribute(id, steps) => self.deeper(|| self.attribute(*id, steps)),
-            Value::Derived(derived) if let Reading::Known(known) = &derived.reading => {
-                self.force(known)
-            }
+            Value::Derived(derived) if let Reading::Known(known) = &derived.reading => self.force(known),
             _ => value.clone(),
         }
     }
@@ -103,9 +86,7 @@ impl<'g> Evaluator<'g> {
     pub(in crate::graph) fn late_within(&self, value: &Value) -> Option<Late> {
         let forced = self.force(value);
         match forced.as_collection() {
-            Some(all) if self.burn(all.items.len()) => {
-                all.items.iter().find_map(|item| self.late_within(item))
-            }
+            Some(all) if self.burn(all.items.len()) => all.items.iter().find_map(|item| self.late_within(item)),
             _ => forced.late().cloned(),
         }
     }
@@ -114,11 +95,7 @@ impl<'g> Evaluator<'g> {
         let instance = self.graph.instance_at(id);
         let planned = instance.value_at(steps);
         let itself = Value::Attribute(id, Arc::clone(steps));
-        let own = Late {
-            instance: id,
-            steps: Arc::clone(steps),
-            refinement: Refinement::Nothing,
-        };
+        let own = Late { instance: id, steps: Arc::clone(steps), refinement: Refinement::Nothing };
         let late = match self.timing {
             _ if planned.is_absent() => return Value::Error,
             Timing::Now => planned.is_unknown().then_some(own),
@@ -132,24 +109,18 @@ impl<'g> Evaluator<'g> {
             (Some(late), _) => {
                 // What is known of an unknown value is lost in a provider, but for the one built in.
                 let built_in = instance.block.resource_type() == "terraform_data";
-                let refinement = if built_in {
-                    late.refinement.max(Refinement::NotNull)
-                } else {
-                    Refinement::Nothing
-                };
+                let refinement = if built_in { late.refinement.max(Refinement::NotNull) } else { Refinement::Nothing };
                 self.late_value(&late, refinement, Mix::All, vec![itself])
             }
-            (None, Some(json)) if json.kind() == Kind::Array => Value::list(
-                (0..planned.items().len()).map(|index| self.step(&itself, &Step::Index(index))),
-            ),
-            (None, Some(json)) if json.kind() == Kind::Object => {
-                Value::map(planned.entries().into_iter().map(|(key, _)| {
-                    (
-                        Arc::from(&*key),
-                        self.step(&itself, &Step::Key(key.into_owned())),
-                    )
-                }))
+            (None, Some(json)) if json.kind() == Kind::Array => {
+                Value::list((0..planned.items().len()).map(|index| self.step(&itself, &Step::Index(index))))
             }
+            (None, Some(json)) if json.kind() == Kind::Object => Value::map(
+                planned
+                    .entries()
+                    .into_iter()
+                    .map(|(key, _)| (Arc::from(&*key), self.step(&itself, &Step::Key(key.into_owned())))),
+            ),
             (None, json) => json.map_or(Value::Null, scalar),
         }
     }
@@ -162,9 +133,7 @@ impl<'g> Evaluator<'g> {
                 (None, _) => break,
                 (Some(Content::Value(expr)), _) => {
                     let scope = Scope::of_instance(instance.block, instance.address())?;
-                    let whole = self.once(&instance.address().as_str().into(), expr, || {
-                        self.evaluate(expr, &scope)
-                    });
+                    let whole = self.once(&instance.address().as_str().into(), expr, || self.evaluate(expr, &scope));
                     match self.force(&self.steps(whole, rest)) {
                         Value::Null => break,
                         value => return self.likely_late(&value, instance.value_at(&own.steps)),
@@ -178,12 +147,7 @@ impl<'g> Evaluator<'g> {
                 (Some(_), _) => return None,
             }
         }
-        let name = own
-            .steps
-            .iter()
-            .rev()
-            .find_map(Step::name)
-            .filter(|_| !steps.is_empty())?;
+        let name = own.steps.iter().rev().find_map(Step::name).filter(|_| !steps.is_empty())?;
         let nested = own.steps.iter().filter_map(Step::name).count() > 1;
         let is_late = match instance.block.kind() {
             BlockKind::Resource => looks_generated(name, instance.value_at(&own.steps), nested),
@@ -195,13 +159,8 @@ impl<'g> Evaluator<'g> {
     /// Without source, a string is taken to be late if one of its expression's references is.
     fn likely_late(&self, forced: &Value, planned: plan::Value) -> Option<Late> {
         match forced {
-            Value::Derived(derived)
-                if derived.mix == Mix::Planned && planned.kind() == Some(Kind::String) =>
-            {
-                derived
-                    .parts
-                    .iter()
-                    .find_map(|part| self.likely_late(&self.force(part), planned))
+            Value::Derived(derived) if derived.mix == Mix::Planned && planned.kind() == Some(Kind::String) => {
+                derived.parts.iter().find_map(|part| self.likely_late(&self.force(part), planned))
             }
             _ => forced.late().cloned(),
         }
@@ -213,42 +172,23 @@ impl<'g> Evaluator<'g> {
         let block = instance.block;
         let waits = self.once(&instance.address().as_str().into(), block.planned(), || {
             let mut named = Vec::new();
-            for entry in block
-                .body()
-                .entries
-                .iter()
-                .filter(|entry| !RESOURCE_META.contains(&entry.name.as_str()))
-            {
-                entry
-                    .content
-                    .each_reference(&mut |reference| named.extend(block.named_by(reference)));
+            for entry in block.body().entries.iter().filter(|entry| !RESOURCE_META.contains(&entry.name.as_str())) {
+                entry.content.each_reference(&mut |reference| named.extend(block.named_by(reference)));
             }
-            let named = named
-                .into_iter()
-                .filter(|named| named.kind() == BlockKind::Resource);
-            let mut targets = named.chain(
-                block
-                    .explicit_dependencies()
-                    .into_iter()
-                    .map(|dependency| dependency.target),
-            );
+            let named = named.into_iter().filter(|named| named.kind() == BlockKind::Resource);
+            let mut targets =
+                named.chain(block.explicit_dependencies().into_iter().map(|dependency| dependency.target));
             let scope = Scope::of_instance(block, instance.address());
             Value::Bool(
-                targets.any(makes_something)
-                    || scope.is_some_and(|scope| self.has_late_argument(block.body(), &scope)),
+                targets.any(makes_something) || scope.is_some_and(|scope| self.has_late_argument(block.body(), &scope)),
             )
         });
         waits.to_bool() == Some(true)
     }
 
     fn has_late_argument(&self, body: &'g Body, scope: &Scope<'g>) -> bool {
-        let arguments = body
-            .entries
-            .iter()
-            .filter(|entry| !RESOURCE_META.contains(&entry.name.as_str()));
-        arguments
-            .flat_map(|entry| self.content(&entry.content, scope))
-            .any(|value| self.may_hold_late(&value))
+        let arguments = body.entries.iter().filter(|entry| !RESOURCE_META.contains(&entry.name.as_str()));
+        arguments.flat_map(|entry| self.content(&entry.content, scope)).any(|value| self.may_hold_late(&value))
     }
 
     fn may_hold_late(&self, value: &Value) -> bool {

@@ -5,12 +5,7 @@ use crate::source::{Call, Expr};
 
 impl<'g> Evaluator<'g> {
     pub(super) fn convert(&self, value: Value, constraint: &'g Expr, scope: &Scope<'g>) -> Value {
-        let Expr::Call(Call {
-            function,
-            arguments,
-            ..
-        }) = constraint
-        else {
+        let Expr::Call(Call { function, arguments, .. }) = constraint else {
             return convert_primitive(value, constraint);
         };
         let forced = self.force(&value);
@@ -20,30 +15,18 @@ impl<'g> Evaluator<'g> {
         if !self.burn(all.items.len()) {
             return Value::unsure(Mix::Some, vec![value]);
         }
-        let items = || {
-            all.items
-                .iter()
-                .map(|item| self.convert(item.clone(), inner, scope))
-        };
+        let items = || all.items.iter().map(|item| self.convert(item.clone(), inner, scope));
         match (function.as_str(), inner) {
-            ("list", _) => self
-                .sequence(&forced)
-                .map_or_else(|unknown| unknown, |_| Value::list(items())),
+            ("list", _) => self.sequence(&forced).map_or_else(|unknown| unknown, |_| Value::list(items())),
             ("set", _) => self.set(items().collect()),
             ("map", _) => Value::map(all.keys.iter().cloned().zip(items())),
-            ("object", Expr::Object(attributes)) => {
-                Value::map(attributes.iter().filter_map(|(name, constraint)| {
-                    let name = name.as_text()?;
-                    Some((
-                        name.into(),
-                        self.convert_attribute(
-                            all.get(name).cloned().unwrap_or(Value::Null),
-                            constraint,
-                            scope,
-                        ),
-                    ))
-                }))
-            }
+            ("object", Expr::Object(attributes)) => Value::map(attributes.iter().filter_map(|(name, constraint)| {
+                let name = name.as_text()?;
+                Some((
+                    name.into(),
+                    self.convert_attribute(all.get(name).cloned().unwrap_or(Value::Null), constraint, scope),
+                ))
+            })),
             _ => value,
         }
     }
@@ -51,15 +34,10 @@ impl<'g> Evaluator<'g> {
     fn convert_attribute(&self, value: Value, constraint: &'g Expr, scope: &Scope<'g>) -> Value {
         match constraint {
             Expr::Call(call)
-                if let ("optional", [inner, default @ ..]) =
-                    (call.function.as_str(), &call.arguments[..]) =>
+                if let ("optional", [inner, default @ ..]) = (call.function.as_str(), &call.arguments[..]) =>
             {
                 let default = default.first().filter(|_| matches!(value, Value::Null));
-                self.convert(
-                    default.map_or(value, |default| self.evaluate(default, scope)),
-                    inner,
-                    scope,
-                )
+                self.convert(default.map_or(value, |default| self.evaluate(default, scope)), inner, scope)
             }
             _ => self.convert(value, constraint, scope),
         }

@@ -59,10 +59,7 @@ const COMPOSE: &[&str] = &[
 
 impl<'g> Evaluator<'g> {
     pub(super) fn call(&self, call: &'g Call, scope: &Scope<'g>) -> Value {
-        let name = call
-            .function
-            .strip_prefix("core::")
-            .unwrap_or(&call.function);
+        let name = call.function.strip_prefix("core::").unwrap_or(&call.function);
         if matches!(name, "try" | "can") {
             return self.attempt(name, &call.arguments, scope);
         }
@@ -78,49 +75,30 @@ impl<'g> Evaluator<'g> {
         }
         let forced = self.force_all(&given);
         // Picking one element costs the same however many there are.
-        let cost = if matches!(name, "element" | "lookup" | "length") {
-            1
-        } else {
-            forced.iter().map(Value::weight).sum()
-        };
-        if forced
-            .iter()
-            .any(|argument| matches!(argument, Value::Error))
-        {
+        let cost =
+            if matches!(name, "element" | "lookup" | "length") { 1 } else { forced.iter().map(Value::weight).sum() };
+        if forced.iter().any(|argument| matches!(argument, Value::Error)) {
             return Value::Error;
         }
         if !self.burn(cost) {
             return Value::gap();
         }
-        let computed = self
-            .collection_function(name, &given, &forced)
-            .or_else(|| self.scalar_function(name, &given, &forced));
+        let computed =
+            self.collection_function(name, &given, &forced).or_else(|| self.scalar_function(name, &given, &forced));
         computed.unwrap_or_else(|| self.not_computed(name, given, &forced))
     }
 
     /// `try` and `can` give up on a value with anything unknown in it, since that might still fail.
     fn attempt(&self, name: &str, arguments: &'g [Expr], scope: &Scope<'g>) -> Value {
-        let mut values = arguments
-            .iter()
-            .map(|argument| self.evaluate(argument, scope));
+        let mut values = arguments.iter().map(|argument| self.evaluate(argument, scope));
         let Some(first) = values.find(|value| !self.fails(value)) else {
-            return if name == "can" {
-                Value::Bool(false)
-            } else {
-                Value::Error
-            };
+            return if name == "can" { Value::Bool(false) } else { Value::Error };
         };
         match (self.late_within(&first), self.force(&first)) {
             // This plan was made, so only what the value comes from is of interest, and its shape helps with that.
-            (Some(_), _)
-                if name == "try" && self.timing == Timing::Now && !self.graph.may_have_failed() =>
-            {
-                first
-            }
+            (Some(_), _) if name == "try" && self.timing == Timing::Now && !self.graph.may_have_failed() => first,
             (Some(late), _) => self.late_value(&late, Refinement::Nothing, Mix::All, vec![first]),
-            (None, Value::Derived(_)) => {
-                Value::unsure(Mix::Some, std::iter::once(first).chain(values).collect())
-            }
+            (None, Value::Derived(_)) => Value::unsure(Mix::Some, std::iter::once(first).chain(values).collect()),
             (None, _) if name == "can" => Value::Bool(true),
             (None, _) => first,
         }
@@ -128,29 +106,18 @@ impl<'g> Evaluator<'g> {
 
     fn fails(&self, value: &Value) -> bool {
         let forced = self.force(value);
-        let holds_error = |items: &[Value]| {
-            self.burn(items.len()) && items.iter().any(|item| matches!(item, Value::Error))
-        };
-        matches!(forced, Value::Error)
-            || forced
-                .as_collection()
-                .is_some_and(|all| holds_error(&all.items))
+        let holds_error =
+            |items: &[Value]| self.burn(items.len()) && items.iter().any(|item| matches!(item, Value::Error));
+        matches!(forced, Value::Error) || forced.as_collection().is_some_and(|all| holds_error(&all.items))
     }
 
     fn scalar_function(&self, name: &str, given: &[Value], forced: &[Value]) -> Option<Value> {
         let text = |text: &str| Value::text(text).made_from(given);
-        let numbers = || {
-            forced
-                .iter()
-                .map(Value::to_number)
-                .collect::<Option<Vec<_>>>()
-        };
+        let numbers = || forced.iter().map(Value::to_number).collect::<Option<Vec<_>>>();
         Some(match (name, forced) {
             ("coalesce", _) => {
-                let is_blank = |value: &Value| {
-                    matches!(value, Value::Null)
-                        || value.to_text().is_some_and(|text| text.is_empty())
-                };
+                let is_blank =
+                    |value: &Value| matches!(value, Value::Null) || value.to_text().is_some_and(|text| text.is_empty());
                 match forced.iter().zip(given).find(|(value, _)| !is_blank(value)) {
                     Some((first @ Value::Derived(_), _)) => {
                         self.undecided(std::slice::from_ref(first), Mix::Some, given.to_vec())
@@ -158,39 +125,25 @@ impl<'g> Evaluator<'g> {
                     first => first.map_or(Value::Error, |(_, given)| given.clone()),
                 }
             }
-            ("tostring" | "tonumber" | "tobool" | "tolist" | "toset" | "tomap", [Value::Null]) => {
-                Value::Null
-            }
+            ("tostring" | "tonumber" | "tobool" | "tolist" | "toset" | "tomap", [Value::Null]) => Value::Null,
             ("tostring", [value]) => text(&value.to_text()?),
             ("tonumber", [value]) => Value::Number(value.to_number()?),
             ("tobool", [value]) => Value::Bool(value.to_bool()?),
             ("lower", [value]) => text(&value.to_text()?.to_lowercase()),
             ("upper", [value]) => text(&value.to_text()?.to_uppercase()),
             // Terraform compares with as much of the start as it knows.
-            ("startswith", [value, _])
-                if value
-                    .late()
-                    .is_some_and(|late| late.refinement == Refinement::NotEmpty) =>
-            {
+            ("startswith", [value, _]) if value.late().is_some_and(|late| late.refinement == Refinement::NotEmpty) => {
                 Value::unsure(Mix::All, Vec::new())
             }
-            ("startswith", [value, start]) => {
-                Value::Bool(value.to_text()?.starts_with(&*start.to_text()?))
-            }
+            ("startswith", [value, start]) => Value::Bool(value.to_text()?.starts_with(&*start.to_text()?)),
             ("endswith", [value, end]) => Value::Bool(value.to_text()?.ends_with(&*end.to_text()?)),
             ("split", [separator, value]) => {
-                let (separator, value) = (
-                    separator.to_text().filter(|text| !text.is_empty())?,
-                    value.to_text()?,
-                );
+                let (separator, value) = (separator.to_text().filter(|text| !text.is_empty())?, value.to_text()?);
                 Value::list(value.split(&*separator).map(text))
             }
             ("join", [separator, list]) => {
-                let texts = self
-                    .force_all(list.as_sequence()?)
-                    .iter()
-                    .map(Value::to_text)
-                    .collect::<Option<Vec<_>>>()?;
+                let texts =
+                    self.force_all(list.as_sequence()?).iter().map(Value::to_text).collect::<Option<Vec<_>>>()?;
                 text(&texts.join(&separator.to_text()?))
             }
             ("min", _) => Value::Number(numbers()?.into_iter().reduce(f64::min)?),
@@ -202,11 +155,7 @@ impl<'g> Evaluator<'g> {
     }
 
     fn not_computed(&self, name: &str, given: Vec<Value>, forced: &[Value]) -> Value {
-        let mix = if COMPOSE.contains(&name) || name.starts_with("to") {
-            Mix::All
-        } else {
-            Mix::Some
-        };
+        let mix = if COMPOSE.contains(&name) || name.starts_with("to") { Mix::All } else { Mix::Some };
         // `coalescelist` stops at the first list that has elements, and `lookup` may not need its default.
         let needed = match name {
             "coalescelist" => forced.get(..1),
@@ -215,9 +164,7 @@ impl<'g> Evaluator<'g> {
         };
         let needed = needed.unwrap_or(forced);
         let late = match NEED_ALL_KNOWN.contains(&name) {
-            true => needed
-                .iter()
-                .find_map(|argument| self.late_within(argument)),
+            true => needed.iter().find_map(|argument| self.late_within(argument)),
             false => needed.iter().find_map(Value::late).cloned(),
         };
         let Some(late) = late else {

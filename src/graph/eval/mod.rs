@@ -54,12 +54,7 @@ pub(super) struct Evaluator<'g> {
 
 impl<'g> Evaluator<'g> {
     pub fn new(graph: &'g Graph<'g>, timing: Timing) -> Self {
-        Self {
-            graph,
-            timing,
-            fuel: Cell::new(FUEL),
-            depth: Cell::new(0),
-        }
+        Self { graph, timing, fuel: Cell::new(FUEL), depth: Cell::new(0) }
     }
 
     fn is_before(&self, version: Version) -> bool {
@@ -84,25 +79,13 @@ impl<'g> Evaluator<'g> {
     }
 
     /// Computes what `definition` comes to at `address` only once, and on fuel of its own.
-    fn once<T>(
-        &self,
-        address: &Arc<str>,
-        definition: &T,
-        compute: impl FnOnce() -> Value,
-    ) -> Value {
-        self.graph.values.0.get(
-            (
-                self.timing,
-                Arc::clone(address),
-                std::ptr::from_ref(definition).addr(),
-            ),
-            || {
-                let fuel = self.fuel.replace(FUEL);
-                let value = self.deeper(compute);
-                self.fuel.set(fuel);
-                value
-            },
-        )
+    fn once<T>(&self, address: &Arc<str>, definition: &T, compute: impl FnOnce() -> Value) -> Value {
+        self.graph.values.0.get((self.timing, Arc::clone(address), std::ptr::from_ref(definition).addr()), || {
+            let fuel = self.fuel.replace(FUEL);
+            let value = self.deeper(compute);
+            self.fuel.set(fuel);
+            value
+        })
     }
 
     pub fn evaluate(&self, expr: &'g Expr, scope: &Scope<'g>) -> Value {
@@ -120,20 +103,14 @@ impl<'g> Evaluator<'g> {
     }
 
     fn all(&self, exprs: &'g [Expr], scope: &Scope<'g>) -> Vec<Value> {
-        exprs
-            .iter()
-            .map(|expr| self.evaluate(expr, scope))
-            .collect()
+        exprs.iter().map(|expr| self.evaluate(expr, scope)).collect()
     }
 
     fn compute(&self, expr: &'g Expr, scope: &Scope<'g>) -> Value {
         match expr {
             Expr::List(items) => Value::list(self.all(items, scope)),
             Expr::Object(pairs) => self.object(
-                pairs
-                    .iter()
-                    .map(|(key, value)| (self.evaluate(key, scope), self.evaluate(value, scope)))
-                    .collect(),
+                pairs.iter().map(|(key, value)| (self.evaluate(key, scope), self.evaluate(value, scope))).collect(),
             ),
             Expr::Template(parts) => self.template(self.all(parts, scope)),
             Expr::Reference(reference) => self.reference(reference, scope),
@@ -142,10 +119,9 @@ impl<'g> Evaluator<'g> {
             Expr::Access(base, steps) => self.access(self.evaluate(base, scope), steps, scope),
             Expr::Call(call) => self.call(call, scope),
             Expr::Unary(operator, operand) => self.unary(*operator, self.evaluate(operand, scope)),
-            Expr::Binary(operator, operands) => self.binary(
-                *operator,
-                operands.each_ref().map(|side| self.evaluate(side, scope)),
-            ),
+            Expr::Binary(operator, operands) => {
+                self.binary(*operator, operands.each_ref().map(|side| self.evaluate(side, scope)))
+            }
             Expr::Conditional(parts) => self.conditional(parts, scope),
             Expr::For(each) => self.for_expr(each, scope),
             Expr::Null => Value::Null,
@@ -159,54 +135,34 @@ impl<'g> Evaluator<'g> {
         let collection = self.evaluate(&each.collection, scope);
         let bind = |key: Value, value: Value| {
             let inside = scope.binding(&each.value_name, value);
-            each.key_name
-                .as_ref()
-                .map_or(inside.clone(), |name| inside.binding(name, key))
+            each.key_name.as_ref().map_or(inside.clone(), |name| inside.binding(name, key))
         };
         let forced = self.force(&collection);
-        let Some(all) = forced
-            .as_collection()
-            .filter(|all| self.burn(all.items.len()))
-        else {
-            let any = self.evaluate(
-                &each.value,
-                &bind(Value::gap(), Value::unsure(Mix::Some, vec![collection])),
-            );
+        let Some(all) = forced.as_collection().filter(|all| self.burn(all.items.len())) else {
+            let any = self.evaluate(&each.value, &bind(Value::gap(), Value::unsure(Mix::Some, vec![collection])));
             return self.undecided(&[forced], Mix::Some, vec![any]);
         };
         let (mut conditions, mut pairs) = (Vec::new(), Vec::new());
         for (key, value) in all.pairs() {
             let inside = bind(key, value.clone());
-            let condition = each.condition.as_ref().map_or(Value::Bool(true), |test| {
-                self.force(&self.evaluate(test, &inside))
-            });
+            let condition =
+                each.condition.as_ref().map_or(Value::Bool(true), |test| self.force(&self.evaluate(test, &inside)));
             if condition.to_bool() != Some(false) {
                 conditions.extend(condition.to_bool().is_none().then_some(condition));
-                let key = each
-                    .key
-                    .as_ref()
-                    .map_or(Value::Null, |key| self.evaluate(key, &inside));
+                let key = each.key.as_ref().map_or(Value::Null, |key| self.evaluate(key, &inside));
                 pairs.push((key, self.evaluate(&each.value, &inside)));
             }
         }
         match (&each.key, each.groups) {
-            _ if !conditions.is_empty() => self.undecided(
-                &conditions,
-                Mix::Some,
-                pairs.into_iter().map(|pair| pair.1).collect(),
-            ),
+            _ if !conditions.is_empty() => {
+                self.undecided(&conditions, Mix::Some, pairs.into_iter().map(|pair| pair.1).collect())
+            }
             (None, _) => Value::list(pairs.into_iter().map(|pair| pair.1)),
             (Some(_), false) => self.object(pairs),
             (Some(_), true) => self.keyed(pairs, |entries| {
                 let mut groups: BTreeMap<Arc<str>, Vec<Value>> = BTreeMap::new();
-                entries
-                    .into_iter()
-                    .for_each(|(key, value)| groups.entry(key).or_default().push(value));
-                Value::map(
-                    groups
-                        .into_iter()
-                        .map(|(key, values)| (key, Value::list(values))),
-                )
+                entries.into_iter().for_each(|(key, value)| groups.entry(key).or_default().push(value));
+                Value::map(groups.into_iter().map(|(key, values)| (key, Value::list(values))))
             }),
         }
     }
@@ -216,15 +172,9 @@ impl<'g> Evaluator<'g> {
     }
 
     /// One key that is not known leaves the whole of a map unknown.
-    fn keyed(
-        &self,
-        pairs: Vec<(Value, Value)>,
-        build: impl FnOnce(Vec<(Arc<str>, Value)>) -> Value,
-    ) -> Value {
-        let (keys, values): (Vec<Value>, Vec<Value>) = pairs
-            .into_iter()
-            .map(|(key, value)| (self.force(&key), value))
-            .unzip();
+    fn keyed(&self, pairs: Vec<(Value, Value)>, build: impl FnOnce(Vec<(Arc<str>, Value)>) -> Value) -> Value {
+        let (keys, values): (Vec<Value>, Vec<Value>) =
+            pairs.into_iter().map(|(key, value)| (self.force(&key), value)).unzip();
         match keys.iter().map(Value::to_text).collect::<Option<Vec<_>>>() {
             Some(keys) => build(keys.into_iter().zip(values).collect()),
             None => self.undecided(&keys, Mix::Some, values),
@@ -242,26 +192,9 @@ impl<'g> Evaluator<'g> {
         }
     }
 
-    fn late_value(
-        &self,
-        cause: &Late,
-        refinement: Refinement,
-        mix: Mix,
-        parts: Vec<Value>,
-    ) -> Value {
-        let refinement = if self.is_before(Version(1, 6, 0)) {
-            Refinement::Nothing
-        } else {
-            refinement
-        };
-        Value::derived(
-            Reading::Late(Late {
-                refinement,
-                ..cause.clone()
-            }),
-            mix,
-            parts,
-        )
+    fn late_value(&self, cause: &Late, refinement: Refinement, mix: Mix, parts: Vec<Value>) -> Value {
+        let refinement = if self.is_before(Version(1, 6, 0)) { Refinement::Nothing } else { refinement };
+        Value::derived(Reading::Late(Late { refinement, ..cause.clone() }), mix, parts)
     }
 }
 
@@ -270,10 +203,7 @@ fn is_same_for_all(expr: &Expr) -> bool {
     match expr {
         Expr::Name(_) | Expr::Opaque(_) => return false,
         Expr::Reference(reference) => {
-            return !matches!(
-                reference.subject,
-                Subject::EachKey | Subject::EachValue | Subject::CountIndex
-            );
+            return !matches!(reference.subject, Subject::EachKey | Subject::EachValue | Subject::CountIndex);
         }
         _ => expr.each_operand(&mut |operand| same = same && is_same_for_all(operand)),
     }

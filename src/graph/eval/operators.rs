@@ -8,30 +8,18 @@ use crate::source::{BinaryOperator as Binary, Expr, UnaryOperator};
 impl<'g> Evaluator<'g> {
     pub(super) fn template(&self, parts: Vec<Value>) -> Value {
         let forced: Vec<Value> = parts.iter().map(|part| self.force(part)).collect();
-        if let Some(texts) = forced
-            .iter()
-            .map(Value::to_text)
-            .collect::<Option<Vec<_>>>()
-        {
+        if let Some(texts) = forced.iter().map(Value::to_text).collect::<Option<Vec<_>>>() {
             return Value::text(&texts.concat()).made_from(&parts);
         }
-        let start = forced
-            .iter()
-            .find(|part| part.to_text().is_none_or(|text| !text.is_empty()));
+        let start = forced.iter().find(|part| part.to_text().is_none_or(|text| !text.is_empty()));
         let may_have_prefix = start.is_some_and(|start| start.late().is_none());
         match forced.iter().find_map(Value::late) {
-            Some(late) if may_have_prefix => {
-                self.late_value(late, Refinement::NotEmpty, Mix::All, parts)
-            }
+            Some(late) if may_have_prefix => self.late_value(late, Refinement::NotEmpty, Mix::All, parts),
             _ => self.undecided(&forced, Mix::All, parts),
         }
     }
 
-    pub(super) fn conditional(
-        &self,
-        [condition, yes, no]: &'g [Expr; 3],
-        scope: &Scope<'g>,
-    ) -> Value {
+    pub(super) fn conditional(&self, [condition, yes, no]: &'g [Expr; 3], scope: &Scope<'g>) -> Value {
         let condition = self.force(&self.evaluate(condition, scope));
         if let Some(holds) = condition.to_bool() {
             return self.evaluate(if holds { yes } else { no }, scope);
@@ -43,15 +31,9 @@ impl<'g> Evaluator<'g> {
         if equal(&yes, &no) == Some(true) || length(&yes).is_some() && length(&yes) == length(&no) {
             return Value::unsure(Mix::Some, results);
         }
-        let may_be_null = [&yes, &no]
-            .iter()
-            .any(|result| matches!(result, Value::Null));
+        let may_be_null = [&yes, &no].iter().any(|result| matches!(result, Value::Null));
         let result = self.undecided(&[condition], Mix::Some, results);
-        if may_be_null {
-            self.nullable(result)
-        } else {
-            result
-        }
+        if may_be_null { self.nullable(result) } else { result }
     }
 
     pub(super) fn unary(&self, operator: UnaryOperator, operand: Value) -> Value {
@@ -82,10 +64,7 @@ impl<'g> Evaluator<'g> {
             Binary::Div => numbers.map(|(a, b)| Value::Number(a / b)),
             Binary::Mod => numbers.map(|(a, b)| Value::Number(a % b)),
         };
-        let compares = !matches!(
-            operator,
-            Binary::Plus | Binary::Minus | Binary::Mul | Binary::Div | Binary::Mod
-        );
+        let compares = !matches!(operator, Binary::Plus | Binary::Minus | Binary::Mul | Binary::Div | Binary::Mod);
         match result {
             Some(result) => result,
             None if compares && (may_be_settled(left, right) || may_be_settled(right, left)) => {
@@ -99,11 +78,7 @@ impl<'g> Evaluator<'g> {
     /// do so when the other is unknown.
     fn logic(&self, decisive: bool, forced: &[Value; 2]) -> Value {
         let opentofu = self.graph.plan.configuration.made_by_opentofu() != Some(false);
-        let short_circuits = !self.is_before(if opentofu {
-            Version(1, 10, 0)
-        } else {
-            Version(1, 12, 0)
-        });
+        let short_circuits = !self.is_before(if opentofu { Version(1, 10, 0) } else { Version(1, 12, 0) });
         if !short_circuits && forced.iter().any(|operand| operand.late().is_some()) {
             return self.undecided(forced, Mix::All, Vec::new());
         }
@@ -113,15 +88,11 @@ impl<'g> Evaluator<'g> {
     /// `decisive` if one of the forced operands is, and its opposite if all are that.
     pub(super) fn any_is(&self, decisive: bool, forced: &[Value]) -> Value {
         let open = || forced.iter().filter(|operand| operand.to_bool().is_none());
-        if forced
-            .iter()
-            .any(|operand| operand.to_bool() == Some(decisive))
-        {
+        if forced.iter().any(|operand| operand.to_bool() == Some(decisive)) {
             Value::Bool(decisive)
         } else if open().next().is_none() {
             Value::Bool(!decisive)
-        } else if open().all(|operand| operand.late().is_some() || matches!(operand, Value::Error))
-        {
+        } else if open().all(|operand| operand.late().is_some() || matches!(operand, Value::Error)) {
             self.undecided(forced, Mix::All, Vec::new())
         } else {
             Value::unsure(Mix::All, Vec::new())
@@ -143,22 +114,15 @@ pub(super) fn equal(left: &Value, right: &Value) -> Option<bool> {
     match (left, right) {
         (Value::Null, Value::Null) => Some(true),
         (Value::Null, other @ Value::Derived(_)) | (other @ Value::Derived(_), Value::Null) => {
-            other
-                .late()
-                .filter(|late| late.refinement >= Refinement::NotNull)
-                .map(|_| false)
+            other.late().filter(|late| late.refinement >= Refinement::NotNull).map(|_| false)
         }
         (Value::Derived(_) | Value::Error, _) | (_, Value::Derived(_) | Value::Error) => None,
         (Value::Bool(a), Value::Bool(b)) => Some(a == b),
         (Value::Number(a), Value::Number(b)) => Some(a == b),
         (Value::Text(a), Value::Text(b)) => Some(a == b),
         // Equal collections must also have one type, and types are not tracked.
-        (Value::Collection(a), Value::Collection(b)) => {
-            (a.items.len() != b.items.len()).then_some(false)
-        }
-        (Value::Null | Value::Collection(_), _) | (_, Value::Null | Value::Collection(_)) => {
-            Some(false)
-        }
+        (Value::Collection(a), Value::Collection(b)) => (a.items.len() != b.items.len()).then_some(false),
+        (Value::Null | Value::Collection(_), _) | (_, Value::Null | Value::Collection(_)) => Some(false),
         // A conversion that was not followed may have made them one type.
         _ => (left.to_text() != right.to_text()).then_some(false),
     }

@@ -13,16 +13,14 @@ impl<'g> Evaluator<'g> {
         let (graph, place) = (self.graph, &scope.place);
         let value = match (&reference.subject, &scope.instance) {
             (Subject::Variable(name), _) => self.variable(name, place),
-            (Subject::Local(name), _) => graph
-                .local_in(place.module, name)
-                .map(|(_, expr)| self.shared(expr, &Scope::at(place))),
-            (Subject::Resource(local), _) => graph
-                .resource_in(place.module, local)
-                .map(|block| self.resource(block, place)),
+            (Subject::Local(name), _) => {
+                graph.local_in(place.module, name).map(|(_, expr)| self.shared(expr, &Scope::at(place)))
+            }
+            (Subject::Resource(local), _) => {
+                graph.resource_in(place.module, local).map(|block| self.resource(block, place))
+            }
             (Subject::Module(name), _) => {
-                return self
-                    .module(name, &reference.steps, place)
-                    .unwrap_or_else(Value::gap);
+                return self.module(name, &reference.steps, place).unwrap_or_else(Value::gap);
             }
             (Subject::EachKey | Subject::CountIndex, Some((_, key))) => Some(Value::of_key(key)),
             (Subject::EachValue, Some((block, key))) => Some(self.each_value(*block, key, place)),
@@ -34,28 +32,18 @@ impl<'g> Evaluator<'g> {
 
     /// An expression of which the plan shows only the references. Where one of them is the instance's own key
     /// and another a collection with the same keys, it is taken to be `collection[key]`.
-    pub(super) fn planned_expression(
-        &self,
-        references: &'g [Reference],
-        scope: &Scope<'g>,
-    ) -> Value {
+    pub(super) fn planned_expression(&self, references: &'g [Reference], scope: &Scope<'g>) -> Value {
         let is_key = |reference: &Reference| match reference.subject {
             Subject::CountIndex | Subject::EachKey => true,
             Subject::EachValue => reference.steps.is_empty(),
             _ => false,
         };
-        let own = scope
-            .instance
-            .as_ref()
-            .filter(|_| references.iter().any(is_key));
+        let own = scope.instance.as_ref().filter(|_| references.iter().any(is_key));
         let part = |reference: &'g Reference| {
             let value = self.reference(reference, scope);
             let counterpart = own.filter(|_| !is_key(reference)).and_then(|(block, key)| {
                 let siblings = match block.called() {
-                    Some(_) => self
-                        .graph
-                        .module_keys(&scope.place.call_address(block.name()))
-                        .len(),
+                    Some(_) => self.graph.module_keys(&scope.place.call_address(block.name())).len(),
                     None => block.instances_in(&scope.place.address).len(),
                 };
                 counterpart(&value, key, siblings)
@@ -72,52 +60,34 @@ impl<'g> Evaluator<'g> {
             let given = match self.graph.call_of(place.module).zip(place.caller.as_ref()) {
                 Some((call, caller)) => {
                     let scope = Scope::at(caller).keyed(call, place.key.clone());
-                    call.body()
-                        .value(name)
-                        .map(|argument| self.evaluate(argument, &scope))
+                    call.body().value(name).map(|argument| self.evaluate(argument, &scope))
                 }
                 None => Some(
                     self.graph
                         .plan
                         .variables
                         .get(name)
-                        .map_or_else(Value::gap, |given| {
-                            given.value.map_or(Value::Null, constant)
-                        }),
+                        .map_or_else(Value::gap, |given| given.value.map_or(Value::Null, constant)),
                 ),
             };
             // The plan's own record of a default is never stale.
-            let default = || {
-                declared
-                    .and_then(|variable| variable.default)
-                    .map_or(Value::Null, constant)
-            };
+            let default = || declared.and_then(|variable| variable.default).map_or(Value::Null, constant);
             let written = self.graph.variable_in(place.module, name);
-            let refuses_null =
-                written.is_some_and(|body| body.value("nullable") == Some(&Expr::Bool(false)));
-            let value = given
-                .filter(|value| !(refuses_null && matches!(value, Value::Null)))
-                .unwrap_or_else(default);
+            let refuses_null = written.is_some_and(|body| body.value("nullable") == Some(&Expr::Bool(false)));
+            let value = given.filter(|value| !(refuses_null && matches!(value, Value::Null))).unwrap_or_else(default);
             match written.and_then(|body| body.value("type")) {
                 Some(constraint) => self.convert(value, constraint, &scope),
                 None => value,
             }
         };
-        Some(declared.map_or_else(compute, |declared| {
-            self.once(&place.address, declared, compute)
-        }))
+        Some(declared.map_or_else(compute, |declared| self.once(&place.address, declared, compute)))
     }
 
     fn resource(&self, block: Block<'g>, place: &Rc<Place>) -> Value {
         self.once(&place.address, block.node(), || {
             let instances = block.instances_in(&place.address);
             let values: Vec<_> = instances
-                .map(|instance| {
-                    (
-                        instance.key().clone(),
-                        Value::Attribute(instance.id(), Arc::new([])),
-                    )
-                })
+                .map(|instance| (instance.key().clone(), Value::Attribute(instance.id(), Arc::new([]))))
                 .collect();
             // A block whose own `count` failed has no instances either.
             if values.is_empty()
@@ -135,32 +105,19 @@ impl<'g> Evaluator<'g> {
         let forced = |name| Some(self.force(&self.repetition(block, name, place)?));
         match block.repetition() {
             Repetition::Single => Some(vec![Key::None]),
-            Repetition::Count => Some(
-                (0..forced("count")?
-                    .to_index()
-                    .filter(|count| self.burn(*count))?)
-                    .map(Key::Index)
-                    .collect(),
-            ),
+            Repetition::Count => {
+                Some((0..forced("count")?.to_index().filter(|count| self.burn(*count))?).map(Key::Index).collect())
+            }
             Repetition::ForEach => {
                 let collection = forced("for_each")?;
-                collection
-                    .as_collection()?
-                    .pairs()
-                    .map(|(key, _)| self.force(&key).to_text().map(Key::Name))
-                    .collect()
+                collection.as_collection()?.pairs().map(|(key, _)| self.force(&key).to_text().map(Key::Name)).collect()
             }
             Repetition::Enabled | Repetition::CannotTell => None,
         }
     }
 
     /// The value of a block's `count` or `for_each`.
-    pub(in crate::graph) fn repetition(
-        &self,
-        block: Block<'g>,
-        name: &str,
-        place: &Rc<Place>,
-    ) -> Option<Value> {
+    pub(in crate::graph) fn repetition(&self, block: Block<'g>, name: &str, place: &Rc<Place>) -> Option<Value> {
         Some(self.shared(block.body().value(name)?, &Scope::at(place)))
     }
 
@@ -173,13 +130,8 @@ impl<'g> Evaluator<'g> {
         match (self.force(&collection).as_sequence(), key) {
             // A set of known strings is sorted.
             (Some(items), Key::Name(name)) => {
-                let found = items
-                    .binary_search_by(|item| self.force(item).to_text().as_ref().cmp(&Some(name)));
-                found
-                    .ok()
-                    .and_then(|index| items.get(index))
-                    .cloned()
-                    .unwrap_or(key_value)
+                let found = items.binary_search_by(|item| self.force(item).to_text().as_ref().cmp(&Some(name)));
+                found.ok().and_then(|index| items.get(index)).cloned().unwrap_or(key_value)
             }
             _ => self.index(&collection, &key_value),
         }
@@ -191,17 +143,12 @@ impl<'g> Evaluator<'g> {
         let call = graph.call_of(module)?;
         let output = |output: Block<'g>, key: &Key| {
             let scope = Scope::at(&place.child(graph, module, key.clone()));
-            output
-                .body()
-                .value("value")
-                .map_or_else(Value::gap, |value| self.shared(value, &scope))
+            output.body().value("value").map_or_else(Value::gap, |value| self.shared(value, &scope))
         };
         // One output is far less work than all of them.
         let exists = |key: &Key| graph.module_keys(&place.call_address(name)).contains(key);
         let named = match steps {
-            [Step::Attribute(name), rest @ ..] if call.shows_repetition().is_none() => {
-                Some((Key::None, name, rest))
-            }
+            [Step::Attribute(name), rest @ ..] if call.shows_repetition().is_none() => Some((Key::None, name, rest)),
             [Step::Index(index), Step::Attribute(name), rest @ ..] => {
                 Some((Key::Index(*index), name, rest)).filter(|named| exists(&named.0))
             }
@@ -216,27 +163,13 @@ impl<'g> Evaluator<'g> {
             return Some(self.steps(output(block, &key), rest));
         }
         let whole = self.once(&place.address, call.node(), || {
-            let seen = || {
-                graph
-                    .module_keys(&place.call_address(name))
-                    .iter()
-                    .cloned()
-                    .collect()
-            };
-            let outputs = || {
-                graph
-                    .blocks_in(module)
-                    .filter(|block| block.kind() == BlockKind::Output)
-            };
+            let seen = || graph.module_keys(&place.call_address(name)).iter().cloned().collect();
+            let outputs = || graph.blocks_in(module).filter(|block| block.kind() == BlockKind::Output);
             let instance = |key: Key| {
-                let values =
-                    Value::map(outputs().map(|block| (block.name().into(), output(block, &key))));
+                let values = Value::map(outputs().map(|block| (block.name().into(), output(block, &key))));
                 (key, values)
             };
-            match self
-                .keys(call, place)
-                .or_else(|| Some(seen()).filter(|keys: &Vec<Key>| !keys.is_empty()))
-            {
+            match self.keys(call, place).or_else(|| Some(seen()).filter(|keys: &Vec<Key>| !keys.is_empty())) {
                 Some(keys) => by_key(keys.into_iter().map(instance).collect(), call),
                 None => Value::gap(),
             }
@@ -248,17 +181,11 @@ impl<'g> Evaluator<'g> {
 fn by_key(values: Vec<(Key, Value)>, block: Block) -> Value {
     match values.first() {
         Some((Key::None, only)) => only.clone(),
-        Some((Key::Name(_), _)) => Value::map(
-            values
-                .into_iter()
-                .filter_map(|(key, value)| Some((Value::of_key(&key).to_text()?, value))),
-        ),
+        Some((Key::Name(_), _)) => {
+            Value::map(values.into_iter().filter_map(|(key, value)| Some((Value::of_key(&key).to_text()?, value))))
+        }
         // `-target` can leave holes.
-        Some(_)
-            if values
-                .last()
-                .is_some_and(|(key, _)| *key == Key::Index(values.len() - 1)) =>
-        {
+        Some(_) if values.last().is_some_and(|(key, _)| *key == Key::Index(values.len() - 1)) => {
             Value::list(values.into_iter().map(|pair| pair.1))
         }
         Some(_) => Value::unsure(Mix::Some, values.into_iter().map(|pair| pair.1).collect()),
@@ -273,15 +200,11 @@ fn by_key(values: Vec<(Key, Value)>, block: Block) -> Value {
 
 fn counterpart(value: &Value, key: &Key, siblings: usize) -> Option<Value> {
     match (value, key) {
-        (Value::Collection(all), Key::Index(index))
-            if all.shape == Shape::List && all.items.len() == siblings =>
-        {
+        (Value::Collection(all), Key::Index(index)) if all.shape == Shape::List && all.items.len() == siblings => {
             all.items.get(*index).cloned()
         }
         (Value::Collection(all), Key::Name(name)) => all.get(name).cloned(),
-        (Value::Derived(derived), _)
-            if let (Mix::Planned, [only]) = (derived.mix, &derived.parts[..]) =>
-        {
+        (Value::Derived(derived), _) if let (Mix::Planned, [only]) = (derived.mix, &derived.parts[..]) => {
             counterpart(only, key, siblings)
         }
         _ => None,
@@ -292,10 +215,7 @@ fn constant(json: crate::json::Json) -> Value {
     use crate::json::Kind;
     match json.kind() {
         Kind::Array => Value::list(json.items().map(constant)),
-        Kind::Object => Value::map(
-            json.entries()
-                .map(|(key, value)| (key.into(), constant(value))),
-        ),
+        Kind::Object => Value::map(json.entries().map(|(key, value)| (key.into(), constant(value)))),
         _ => super::attributes::scalar(json),
     }
 }

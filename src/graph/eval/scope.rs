@@ -23,12 +23,7 @@ pub(in crate::graph) struct Place {
 
 impl Place {
     fn root() -> Rc<Self> {
-        Rc::new(Self {
-            module: ModuleId::ROOT,
-            address: "".into(),
-            key: Key::None,
-            caller: None,
-        })
+        Rc::new(Self { module: ModuleId::ROOT, address: "".into(), key: Key::None, caller: None })
     }
 
     /// The address of a call in this instance, without a key.
@@ -39,12 +34,7 @@ impl Place {
 
     pub fn child(self: &Rc<Self>, graph: &Graph, module: ModuleId, key: Key) -> Rc<Self> {
         let address = format!("{}{key}", self.call_address(graph.tree()[module].name)).into();
-        Rc::new(Self {
-            module,
-            address,
-            key,
-            caller: Some(Rc::clone(self)),
-        })
+        Rc::new(Self { module, address, key, caller: Some(Rc::clone(self)) })
     }
 }
 
@@ -56,16 +46,9 @@ impl Graph<'_> {
         };
         let mut places = Vec::new();
         for caller in self.places(call.module()) {
-            let mut keys: Vec<Key> = self
-                .module_keys(&caller.call_address(call.name()))
-                .iter()
-                .take(MAX_PLACES)
-                .cloned()
-                .collect();
-            if keys.is_empty()
-                && call.shows_repetition().is_none()
-                && call.body().value("for_each").is_none()
-            {
+            let mut keys: Vec<Key> =
+                self.module_keys(&caller.call_address(call.name())).iter().take(MAX_PLACES).cloned().collect();
+            if keys.is_empty() && call.shows_repetition().is_none() && call.body().value("for_each").is_none() {
                 keys.push(Key::None);
             }
             places.extend(keys.into_iter().map(|key| caller.child(self, module, key)));
@@ -92,21 +75,13 @@ pub(in crate::graph) struct Scope<'g> {
 
 impl<'g> Scope<'g> {
     pub fn at(place: &Rc<Place>) -> Self {
-        Self {
-            place: Rc::clone(place),
-            instance: None,
-            bound: None,
-        }
+        Self { place: Rc::clone(place), instance: None, bound: None }
     }
 
     pub fn of_module(graph: &Graph, address: &Address) -> Option<Self> {
         let mut place = Place::root();
         for call in address.module_calls() {
-            place = place.child(
-                graph,
-                graph.tree().child(place.module, call.name)?,
-                Key::parse(call.key),
-            );
+            place = place.child(graph, graph.tree().child(place.module, call.name)?, Key::parse(call.key));
         }
         Some(Self::at(&place))
     }
@@ -116,27 +91,16 @@ impl<'g> Scope<'g> {
     }
 
     pub fn keyed(self, block: Block<'g>, key: Key) -> Self {
-        Self {
-            instance: (key != Key::None).then_some((block, key)),
-            ..self
-        }
+        Self { instance: (key != Key::None).then_some((block, key)), ..self }
     }
 
     pub fn binding(&self, name: &'g str, value: Value) -> Self {
-        Self {
-            bound: Some(Rc::new(Bound {
-                name,
-                value,
-                outer: self.bound.clone(),
-            })),
-            ..self.clone()
-        }
+        Self { bound: Some(Rc::new(Bound { name, value, outer: self.bound.clone() })), ..self.clone() }
     }
 
     pub fn bound(&self, name: &str) -> Option<&Value> {
         let mut all = std::iter::successors(self.bound.as_deref(), |bound| bound.outer.as_deref());
-        all.find(|bound| bound.name == name)
-            .map(|bound| &bound.value)
+        all.find(|bound| bound.name == name).map(|bound| &bound.value)
     }
 
     pub fn binds_names(&self) -> bool {

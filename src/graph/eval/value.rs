@@ -88,11 +88,7 @@ pub(in crate::graph) enum Refinement {
 
 impl Value {
     pub fn text(text: &str) -> Self {
-        if text.len() > MAX_TEXT {
-            Self::unsure(Mix::All, Vec::new())
-        } else {
-            Self::Text(text.into())
-        }
+        if text.len() > MAX_TEXT { Self::unsure(Mix::All, Vec::new()) } else { Self::Text(text.into()) }
     }
 
     pub fn count(number: usize) -> Self {
@@ -113,23 +109,13 @@ impl Value {
 
     /// Of equal keys the last wins.
     pub fn map(entries: impl IntoIterator<Item = (Arc<str>, Value)>) -> Self {
-        let (keys, items) = entries
-            .into_iter()
-            .collect::<BTreeMap<_, _>>()
-            .into_iter()
-            .unzip();
+        let (keys, items) = entries.into_iter().collect::<BTreeMap<_, _>>().into_iter().unzip();
         Self::collection(Shape::Map, keys, items)
     }
 
     pub fn collection(shape: Shape, keys: Vec<Arc<str>>, items: Vec<Value>) -> Self {
         size_of_all(&items).map_or_else(Self::gap, |(weight, depth)| {
-            Self::Collection(Arc::new(Collection {
-                shape,
-                keys,
-                items,
-                weight,
-                depth,
-            }))
+            Self::Collection(Arc::new(Collection { shape, keys, items, weight, depth }))
         })
     }
 
@@ -160,17 +146,8 @@ impl Value {
 
     /// `self`, remembering what it was computed from.
     pub fn made_from(self, parts: &[Value]) -> Self {
-        let is_plain = |part: &Value| {
-            matches!(
-                part,
-                Self::Null | Self::Bool(_) | Self::Number(_) | Self::Text(_)
-            )
-        };
-        if parts.iter().all(is_plain) {
-            self
-        } else {
-            Self::derived(Reading::Known(self), Mix::All, parts.to_vec())
-        }
+        let is_plain = |part: &Value| matches!(part, Self::Null | Self::Bool(_) | Self::Number(_) | Self::Text(_));
+        if parts.iter().all(is_plain) { self } else { Self::derived(Reading::Known(self), Mix::All, parts.to_vec()) }
     }
 
     /// How many values a walk over it visits.
@@ -202,14 +179,11 @@ impl Value {
 
     /// The elements of a list or a set.
     pub fn as_sequence(&self) -> Option<&[Value]> {
-        self.as_collection()
-            .filter(|collection| collection.shape != Shape::Map)
-            .map(|collection| &collection.items[..])
+        self.as_collection().filter(|collection| collection.shape != Shape::Map).map(|collection| &collection.items[..])
     }
 
     pub fn as_map(&self) -> Option<&Collection> {
-        self.as_collection()
-            .filter(|collection| collection.shape == Shape::Map)
+        self.as_collection().filter(|collection| collection.shape == Shape::Map)
     }
 
     /// With Terraform's conversions, here and in the next three.
@@ -231,9 +205,7 @@ impl Value {
     }
 
     pub fn to_index(&self) -> Option<usize> {
-        self.to_number()
-            .filter(|number| *number >= 0.0 && number.fract() == 0.0)
-            .map(|number| number as usize)
+        self.to_number().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
     }
 
     pub fn to_bool(&self) -> Option<bool> {
@@ -247,16 +219,13 @@ impl Value {
 
 fn size_of_all(values: &[Value]) -> Option<(usize, usize)> {
     let sizes = values.iter().map(Value::size);
-    let size = sizes.fold((1, 1), |(weight, depth), own| {
-        (weight + own.0, depth.max(own.1 + 1))
-    });
+    let size = sizes.fold((1, 1), |(weight, depth), own| (weight + own.0, depth.max(own.1 + 1)));
     (size.0 <= MAX_WEIGHT && size.1 <= MAX_DEPTH).then_some(size)
 }
 
 impl Collection {
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.items
-            .get(self.keys.binary_search_by(|own| (**own).cmp(key)).ok()?)
+        self.items.get(self.keys.binary_search_by(|own| (**own).cmp(key)).ok()?)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Arc<str>, Value)> {
@@ -265,12 +234,10 @@ impl Collection {
 
     /// Each element with the key that a `for` gives it.
     pub fn pairs(&self) -> impl Iterator<Item = (Value, &Value)> {
-        self.items.iter().enumerate().map(|(index, item)| {
-            match (self.shape, self.keys.get(index)) {
-                (Shape::Set, _) => (item.clone(), item),
-                (_, Some(key)) => (Value::Text(Arc::clone(key)), item),
-                (_, None) => (Value::count(index), item),
-            }
+        self.items.iter().enumerate().map(|(index, item)| match (self.shape, self.keys.get(index)) {
+            (Shape::Set, _) => (item.clone(), item),
+            (_, Some(key)) => (Value::Text(Arc::clone(key)), item),
+            (_, None) => (Value::count(index), item),
         })
     }
 }

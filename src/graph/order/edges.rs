@@ -35,45 +35,30 @@ pub(super) struct Edge {
 
 impl Graph<'_> {
     pub(super) fn edges(&self, node: Node) -> Vec<Edge> {
-        let mut edges = Edges {
-            graph: self,
-            found: Vec::new(),
-        };
+        let mut edges = Edges { graph: self, found: Vec::new() };
         match node {
             Node::Block(id) => edges.of_block(self.at(id)),
             Node::Expansion(module) => {
                 if let Some(call) = self.call_of(module) {
                     edges.add(Node::Expansion(call.module()), true);
                     for name in ["count", "for_each", "depends_on", "lifecycle"] {
-                        call.body().named(name).for_each(|entry| {
-                            edges.of_content(call, &entry.content, name == "depends_on")
-                        });
+                        call.body()
+                            .named(name)
+                            .for_each(|entry| edges.of_content(call, &entry.content, name == "depends_on"));
                     }
                 }
             }
             Node::Argument(module, index) => {
-                let argument = self
-                    .call_of(module)
-                    .and_then(|call| Some((call, call.body().entries.get(index)?)));
-                argument
-                    .into_iter()
-                    .for_each(|(call, entry)| edges.of_content(call, &entry.content, true));
+                let argument = self.call_of(module).and_then(|call| Some((call, call.body().entries.get(index)?)));
+                argument.into_iter().for_each(|(call, entry)| edges.of_content(call, &entry.content, true));
             }
             Node::Arguments(module) => {
-                let count = self
-                    .call_of(module)
-                    .map_or(0, |call| call.body().entries.len());
+                let count = self.call_of(module).map_or(0, |call| call.body().entries.len());
                 (0..count).for_each(|index| edges.add(Node::Argument(module, index), true));
             }
             Node::Local(module, index) => {
-                if let Some((_, expr)) = self
-                    .source
-                    .module(module)
-                    .and_then(|source| source.locals.get(index))
-                {
-                    expr.each_reference(&mut |reference| {
-                        edges.of_reference(module, reference, true)
-                    });
+                if let Some((_, expr)) = self.source.module(module).and_then(|source| source.locals.get(index)) {
+                    expr.each_reference(&mut |reference| edges.of_reference(module, reference, true));
                 }
             }
             Node::Hidden(_) | Node::KnownDynamic(_) => {}
@@ -83,13 +68,8 @@ impl Graph<'_> {
 
     /// The plan omits preconditions and postconditions, but lists their results.
     fn has_conditions(&self, block: Block) -> bool {
-        let checked = || {
-            self.plan
-                .checks
-                .iter()
-                .filter_map(|check| Some(self.block(&check.address.to_display)?.id))
-                .collect()
-        };
+        let checked =
+            || self.plan.checks.iter().filter_map(|check| Some(self.block(&check.address.to_display)?.id)).collect();
         self.order.checked.get_or_init(checked).contains(&block.id)
     }
 }
@@ -106,18 +86,14 @@ impl<'g> Edges<'g> {
 
     fn of_block(&mut self, block: Block<'g>) {
         if let Some(module) = block.called() {
-            self.graph
-                .blocks_in(module)
-                .for_each(|inner| self.add(Node::Block(inner.id), true));
+            self.graph.blocks_in(module).for_each(|inner| self.add(Node::Block(inner.id), true));
             self.add(Node::Arguments(module), true);
             return self.add(Node::Expansion(module), true);
         }
         self.add(Node::Expansion(block.module()), true);
         if let Some(provider) = block.provider() {
             for entry in &provider.body().entries {
-                entry.content.each_reference(&mut |reference| {
-                    self.of_reference(provider.module(), reference, false)
-                });
+                entry.content.each_reference(&mut |reference| self.of_reference(provider.module(), reference, false));
             }
         }
         match block.source() {
@@ -128,10 +104,7 @@ impl<'g> Edges<'g> {
 
     fn of_planned(&mut self, block: Block<'g>) {
         let changes = block.instances().filter_map(|instance| instance.change());
-        let changes: Vec<_> = changes
-            .filter(|change| change.action() != Action::NoOp)
-            .take(SAMPLE)
-            .collect();
+        let changes: Vec<_> = changes.filter(|change| change.action() != Action::NoOp).take(SAMPLE).collect();
         let mut unknown = HashSet::default();
         if self.graph.has_conditions(block) {
             self.add(Node::Hidden(block.module()), true);
@@ -141,20 +114,14 @@ impl<'g> Edges<'g> {
             let is_new = change.action().creates() || change.action() == Action::Read;
             for (name, value) in change.after().entries() {
                 if is_new && has_unlisted_blocks(block.planned(), &name, value) {
-                    let hidden = if value.has_unknown() {
-                        Node::Hidden
-                    } else {
-                        Node::KnownDynamic
-                    };
+                    let hidden = if value.has_unknown() { Node::Hidden } else { Node::KnownDynamic };
                     self.add(hidden(block.module()), true);
                 }
                 unknown.extend(value.has_unknown().then_some(name));
             }
         }
         let is_output = block.kind() == BlockKind::Output;
-        let pending = |name: &str| {
-            is_output || matches!(name, "depends_on" | "provisioner") || unknown.contains(name)
-        };
+        let pending = |name: &str| is_output || matches!(name, "depends_on" | "provisioner") || unknown.contains(name);
         self.of_body(block, block.planned(), pending);
     }
 
@@ -171,9 +138,7 @@ impl<'g> Edges<'g> {
             self.of_reference(block.module(), reference, pending);
         });
         if let Some(for_each) = block.body().value("for_each").filter(|_| uses_each) {
-            for_each.each_reference(&mut |reference| {
-                self.of_reference(block.module(), reference, pending)
-            });
+            for_each.each_reference(&mut |reference| self.of_reference(block.module(), reference, pending));
         }
     }
 
@@ -181,46 +146,23 @@ impl<'g> Edges<'g> {
         let graph = self.graph;
         let to = match &reference.subject {
             Subject::Variable(name) => {
-                let position = |call: Block| {
-                    call.body()
-                        .entries
-                        .iter()
-                        .position(|entry| entry.name == *name)
-                };
-                graph
-                    .call_of(module)
-                    .and_then(position)
-                    .map(|index| Node::Argument(module, index))
+                let position = |call: Block| call.body().entries.iter().position(|entry| entry.name == *name);
+                graph.call_of(module).and_then(position).map(|index| Node::Argument(module, index))
             }
-            Subject::Local(name) => Some(
-                graph
-                    .local_in(module, name)
-                    .map_or(Node::Hidden(module), |(index, _)| {
-                        Node::Local(module, index)
-                    }),
-            ),
+            Subject::Local(name) => {
+                Some(graph.local_in(module, name).map_or(Node::Hidden(module), |(index, _)| Node::Local(module, index)))
+            }
             Subject::Resource(local) => {
-                let unlisted = || {
-                    local
-                        .starts_with("ephemeral.")
-                        .then_some(Node::Hidden(module))
-                };
-                graph
-                    .resource_in(module, local)
-                    .map(|block| Node::Block(block.id))
-                    .or_else(unlisted)
+                let unlisted = || local.starts_with("ephemeral.").then_some(Node::Hidden(module));
+                graph.resource_in(module, local).map(|block| Node::Block(block.id)).or_else(unlisted)
             }
             // Only a reference that names one output waits for less than the whole module.
             Subject::Module(name) => graph.tree().child(module, name).and_then(|child| {
                 let output = match &reference.steps[..] {
-                    [Step::Attribute(name), ..] | [_, Step::Attribute(name), ..] => {
-                        graph.output_in(child, name)
-                    }
+                    [Step::Attribute(name), ..] | [_, Step::Attribute(name), ..] => graph.output_in(child, name),
                     _ => None,
                 };
-                output
-                    .or_else(|| graph.call_of(child))
-                    .map(|block| Node::Block(block.id))
+                output.or_else(|| graph.call_of(child)).map(|block| Node::Block(block.id))
             }),
             _ => None,
         };

@@ -21,9 +21,7 @@ struct Closure {
 
 impl Closure {
     fn contains(&self, BlockId(index): BlockId) -> bool {
-        self.blocks
-            .get(index / 64)
-            .is_some_and(|word| word >> (index % 64) & 1 == 1)
+        self.blocks.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
     }
 
     /// Whether it is new.
@@ -66,14 +64,10 @@ impl<'g> Block<'g> {
         }
         // No block refers to one that waits for it.
         let theirs = graph.closure(Node::Block(other.id));
-        let open = closure
-            .hidden
-            .iter()
-            .filter(|(_, holder)| holder.is_none_or(|id| id != other.id && !theirs.contains(id)));
-        let mut modules: Vec<ModuleId> = open
-            .map(|(module, _)| *module)
-            .filter(|_| !theirs.contains(self.id))
-            .collect();
+        let open =
+            closure.hidden.iter().filter(|(_, holder)| holder.is_none_or(|id| id != other.id && !theirs.contains(id)));
+        let mut modules: Vec<ModuleId> =
+            open.map(|(module, _)| *module).filter(|_| !theirs.contains(self.id)).collect();
         let mut seen = HashSet::default();
         while let Some(module) = modules.pop() {
             if seen.insert(module) {
@@ -91,20 +85,12 @@ impl<'g> Block<'g> {
     /// `None` if it would make a cycle; the way then is an output with a `depends_on` of its own.
     pub fn depends_on_for(self, other: Block<'g>) -> Option<DependsOn<'g>> {
         let outwards = |block: Block<'g>| std::iter::once(block).chain(block.enclosing_calls());
-        let beside = |holder: Block<'g>| {
-            Some((
-                holder,
-                outwards(other).find(|target| target.module() == holder.module())?,
-            ))
-        };
+        let beside =
+            |holder: Block<'g>| Some((holder, outwards(other).find(|target| target.module() == holder.module())?));
         let (holder, target) = outwards(self).find_map(beside)?;
         let theirs = self.graph.closure(Node::Block(target.id));
         let in_holder = |block: Block<'g>| block == holder || holder.encloses(block);
-        let cycles = holder == target
-            || self
-                .graph
-                .blocks()
-                .any(|block| theirs.contains(block.id) && in_holder(block));
+        let cycles = holder == target || self.graph.blocks().any(|block| theirs.contains(block.id) && in_holder(block));
         (!cycles).then_some(DependsOn { holder, target })
     }
 }
@@ -112,40 +98,23 @@ impl<'g> Block<'g> {
 impl Graph<'_> {
     fn closure(&self, start: Node) -> Arc<Closure> {
         self.order.closures.get(start, || {
-            let mut closure = Closure {
-                blocks: vec![0; self.blocks.len() / 64 + 1],
-                hidden: Vec::new(),
-            };
+            let mut closure = Closure { blocks: vec![0; self.blocks.len() / 64 + 1], hidden: Vec::new() };
             let mut seen = HashSet::default();
-            let mut stack = vec![Edge {
-                to: start,
-                pending: true,
-            }];
+            let mut stack = vec![Edge { to: start, pending: true }];
             while let Some(from) = stack.pop() {
                 let holder = match from.to {
                     Node::Block(id) => Some(id),
                     _ => None,
                 };
-                for edge in self
-                    .order
-                    .edges
-                    .get(from.to, || self.edges(from.to).into())
-                    .iter()
-                {
-                    let edge = Edge {
-                        pending: from.pending && edge.pending,
-                        ..*edge
-                    };
+                for edge in self.order.edges.get(from.to, || self.edges(from.to).into()).iter() {
+                    let edge = Edge { pending: from.pending && edge.pending, ..*edge };
                     match edge.to {
                         Node::KnownDynamic(_) if from.to != start => {}
-                        Node::Hidden(module) | Node::KnownDynamic(module) => closure
-                            .hidden
-                            .extend(edge.pending.then_some((module, holder))),
+                        Node::Hidden(module) | Node::KnownDynamic(module) => {
+                            closure.hidden.extend(edge.pending.then_some((module, holder)))
+                        }
                         Node::Block(id) if self.at(id).kind() != BlockKind::Output => {
-                            stack.extend(closure.insert(id).then_some(Edge {
-                                pending: true,
-                                ..edge
-                            }));
+                            stack.extend(closure.insert(id).then_some(Edge { pending: true, ..edge }));
                         }
                         to => {
                             if let Node::Block(output) = to {

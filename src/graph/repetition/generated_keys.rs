@@ -15,31 +15,18 @@ use crate::source::Step;
 impl<'g> Block<'g> {
     /// As [`Block::unknown_repetition`] from scratch, for a `for_each` behind a local without source.
     /// `dependencies` gives what the state says that an instance depends on, which sees through locals.
-    pub fn generated_keys(
-        self,
-        dependencies: impl Fn(&Address) -> Vec<Block<'g>>,
-    ) -> Option<UnknownRepetition<'g>> {
+    pub fn generated_keys(self, dependencies: impl Fn(&Address) -> Vec<Block<'g>>) -> Option<UnknownRepetition<'g>> {
         if self.shows_repetition() != Some(Repetition::ForEach) || self.has_source() {
             return None;
         }
         let feeds = self.feeds("for_each");
         let local = feeds.hidden_locals.first()?;
         let is_generated = |key: &Key| matches!(key, Key::Name(name) if looks_like_id(name));
-        let instance = self
-            .instances()
-            .take(KEY_SEARCH)
-            .find(|instance| is_generated(instance.key()))?;
+        let instance = self.instances().take(KEY_SEARCH).find(|instance| is_generated(instance.key()))?;
         let place = Scope::of_module(self.graph, instance.address())?.place;
-        let (origin, name) =
-            self.source_of_keys(&place, &dependencies(instance.address()), looks_like_id)?;
+        let (origin, name) = self.source_of_keys(&place, &dependencies(instance.address()), looks_like_id)?;
         let chain = format!("for_each <- {} <- {origin}.{name}", local.local());
-        Some(UnknownRepetition {
-            argument: "for_each",
-            origin,
-            chain,
-            through_local: true,
-            basis: Basis::Inferred,
-        })
+        Some(UnknownRepetition { argument: "for_each", origin, chain, through_local: true, basis: Basis::Inferred })
     }
 
     /// The one of `origins`, and its attribute, that is generated and is in an instance key. A text that is
@@ -50,19 +37,10 @@ impl<'g> Block<'g> {
         origins: &[Block<'g>],
         counts: impl Fn(&str) -> bool,
     ) -> Option<(Block<'g>, String)> {
-        let instances = || {
-            origins
-                .iter()
-                .unique()
-                .flat_map(|origin| origin.instances().take(KEY_SEARCH))
-        };
-        let inherited: HashSet<Arc<str>> = instances()
-            .filter_map(|instance| Value::of_key(instance.key()).to_text())
-            .collect();
-        let keys = self
-            .keys_in(place)
-            .into_iter()
-            .filter_map(|key| Value::of_key(key).to_text());
+        let instances = || origins.iter().unique().flat_map(|origin| origin.instances().take(KEY_SEARCH));
+        let inherited: HashSet<Arc<str>> =
+            instances().filter_map(|instance| Value::of_key(instance.key()).to_text()).collect();
+        let keys = self.keys_in(place).into_iter().filter_map(|key| Value::of_key(key).to_text());
         let keys = keys.filter(|key| !inherited.contains(key)).collect_vec();
         if keys.is_empty() {
             return None;
@@ -70,25 +48,15 @@ impl<'g> Block<'g> {
         let evaluator = Evaluator::new(self.graph, Timing::FromScratch);
         let is_late = |instance: Instance, name: &str| {
             evaluator
-                .force(&Value::Attribute(
-                    instance.id(),
-                    Arc::new([Step::Attribute(name.to_owned())]),
-                ))
+                .force(&Value::Attribute(instance.id(), Arc::new([Step::Attribute(name.to_owned())])))
                 .late()
                 .is_some()
         };
         let (mut late, mut configured) = (Vec::new(), HashSet::default());
         for instance in instances() {
             for (name, value) in instance.values().entries() {
-                for text in value
-                    .items()
-                    .into_iter()
-                    .chain([value])
-                    .filter_map(plan::Value::as_str)
-                {
-                    let holds = |key: &&Arc<str>| {
-                        ***key == *text || looks_like_id(&text) && key.contains(&*text)
-                    };
+                for text in value.items().into_iter().chain([value]).filter_map(plan::Value::as_str) {
+                    let holds = |key: &&Arc<str>| ***key == *text || looks_like_id(&text) && key.contains(&*text);
                     let Some(key) = keys.iter().find(holds) else {
                         continue;
                     };
@@ -100,13 +68,10 @@ impl<'g> Block<'g> {
                 }
             }
         }
-        late.retain(|(_, _, text, key)| {
-            counts(text) && !configured.contains(&**text) && !configured.contains(&***key)
-        });
+        late.retain(|(_, _, text, key)| counts(text) && !configured.contains(&**text) && !configured.contains(&***key));
         // Of equal attributes, `id` is the one that people use.
-        let (block, name, ..) = late
-            .into_iter()
-            .min_by_key(|(_, name, text, key)| (text.len() < key.len(), name != "id"))?;
+        let (block, name, ..) =
+            late.into_iter().min_by_key(|(_, name, text, key)| (text.len() < key.len(), name != "id"))?;
         Some((block, name))
     }
 }

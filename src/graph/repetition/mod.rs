@@ -37,17 +37,13 @@ impl<'g> Block<'g> {
     /// Whether the plan shows a `count` or a `for_each`. This reads neither source nor arguments.
     pub fn shows_repetition(self) -> Option<Repetition> {
         let (count, for_each) = match self.node().declared {
-            Declared::Resource(resource) => {
-                (resource.count_expression, resource.for_each_expression)
+            Declared::Resource(resource) => (resource.count_expression, resource.for_each_expression),
+            Declared::Call(module) => {
+                self.graph.tree()[module].call.map(|call| (call.count_expression, call.for_each_expression))?
             }
-            Declared::Call(module) => self.graph.tree()[module]
-                .call
-                .map(|call| (call.count_expression, call.for_each_expression))?,
             Declared::Output(..) => return None,
         };
-        count
-            .map(|_| Repetition::Count)
-            .or(for_each.map(|_| Repetition::ForEach))
+        count.map(|_| Repetition::Count).or(for_each.map(|_| Repetition::ForEach))
     }
 
     /// Whether it has `count` or `for_each` itself, whatever the calls around it have.
@@ -55,26 +51,21 @@ impl<'g> Block<'g> {
         if self.kind() == BlockKind::Output {
             return Repetition::Single;
         }
-        self.shows_repetition()
-            .unwrap_or_else(|| match self.source() {
-                Some(body) if body.value("count").is_some() => Repetition::Count,
-                Some(body) if body.value("for_each").is_some() => Repetition::ForEach,
-                Some(_) if self.lifecycle("enabled").is_some() => Repetition::Enabled,
-                Some(_) => Repetition::Single,
-                None => self.repetition_of_instances(),
-            })
+        self.shows_repetition().unwrap_or_else(|| match self.source() {
+            Some(body) if body.value("count").is_some() => Repetition::Count,
+            Some(body) if body.value("for_each").is_some() => Repetition::ForEach,
+            Some(_) if self.lifecycle("enabled").is_some() => Repetition::Enabled,
+            Some(_) => Repetition::Single,
+            None => self.repetition_of_instances(),
+        })
     }
 
     /// Whether both stand in one module and their `count` or `for_each` refer to the same things, and to some:
     /// `var.x ? 1 : 0` and `var.x ? 0 : 1` do. This reads no source.
     pub fn repeats_on_same_references(self, other: Block<'g>) -> bool {
         let references = |block: Self| {
-            let expressions = ["count", "for_each"]
-                .into_iter()
-                .filter_map(|name| block.planned().value(name));
-            expressions
-                .flat_map(Expr::references)
-                .collect::<foldhash::HashSet<_>>()
+            let expressions = ["count", "for_each"].into_iter().filter_map(|name| block.planned().value(name));
+            expressions.flat_map(Expr::references).collect::<foldhash::HashSet<_>>()
         };
         let own = references(self);
         self.module() == other.module() && !own.is_empty() && own == references(other)
@@ -87,41 +78,21 @@ impl<'g> Block<'g> {
             let traced = Tracer::argument(self, name, Reading::PlanOnly);
             traced.origins.is_empty() && traced.inputs.complete
         };
-        if self.kind() != BlockKind::Resource
-            || self.has_instances()
-            || !is_plain("count")
-            || !is_plain("for_each")
-        {
+        if self.kind() != BlockKind::Resource || self.has_instances() || !is_plain("count") || !is_plain("for_each") {
             return false;
         }
         let evaluator = Evaluator::new(self.graph, Timing::Now);
-        let lacks = |place: &Rc<Place>| {
-            evaluator
-                .keys(self, place)
-                .is_some_and(|keys| !keys.is_empty())
-        };
-        let is_there = |call: Block| {
-            call.has_instances() || call.has_source() && call.repetition() == Repetition::Single
-        };
-        self.has_source()
-            && self.enclosing_calls().all(is_there)
-            && self.graph.places(self.module()).iter().any(lacks)
+        let lacks = |place: &Rc<Place>| evaluator.keys(self, place).is_some_and(|keys| !keys.is_empty());
+        let is_there =
+            |call: Block| call.has_instances() || call.has_source() && call.repetition() == Repetition::Single;
+        self.has_source() && self.enclosing_calls().all(is_there) && self.graph.places(self.module()).iter().any(lacks)
     }
 
     /// Its first few instance keys in one module instance.
     fn keys_in(self, place: &Place) -> Vec<&'g Key> {
         match self.called() {
-            Some(_) => self
-                .graph
-                .module_keys(&place.call_address(self.name()))
-                .iter()
-                .take(KEY_SEARCH)
-                .collect(),
-            None => self
-                .instances_in(&place.address)
-                .take(KEY_SEARCH)
-                .map(super::Instance::key)
-                .collect(),
+            Some(_) => self.graph.module_keys(&place.call_address(self.name())).iter().take(KEY_SEARCH).collect(),
+            None => self.instances_in(&place.address).take(KEY_SEARCH).map(super::Instance::key).collect(),
         }
     }
 }

@@ -18,18 +18,11 @@ impl<'g> Question<'_, 'g> {
         };
         let instances = self.block.keys_in(&self.place).len();
         // Beside other references it may be in the branch that is not taken.
-        if instances == 0
-            && references
-                .iter()
-                .any(|reference| reference.subject != references[0].subject)
-        {
+        if instances == 0 && references.iter().any(|reference| reference.subject != references[0].subject) {
             return None;
         }
         references.iter().find_map(|reference| {
-            let feeds = Feeds::new(
-                self.block.graph,
-                Arc::new(Tracer::reference(self.block, reference)),
-            );
+            let feeds = Feeds::new(self.block.graph, Arc::new(Tracer::reference(self.block, reference)));
             let [origin] = &feeds.origins[..] else {
                 return None;
             };
@@ -38,61 +31,43 @@ impl<'g> Question<'_, 'g> {
             let Value::Attribute(id, steps) = &value else {
                 return None;
             };
-            let is_list =
-                self.block.graph.instance_at(*id).value_at(steps).kind() == Some(Kind::Array);
-            let is_wrapped = !is_list
-                && (instances > 1
-                    || origin
-                        .via
-                        .iter()
-                        .any(|hop| self.is_collection(hop, reference)));
-            (feeds.complete && !is_wrapped && evaluator.force(&value).late().is_some())
-                .then(|| origin.clone())
+            let is_list = self.block.graph.instance_at(*id).value_at(steps).kind() == Some(Kind::Array);
+            let is_wrapped =
+                !is_list && (instances > 1 || origin.via.iter().any(|hop| self.is_collection(hop, reference)));
+            (feeds.complete && !is_wrapped && evaluator.force(&value).late().is_some()).then(|| origin.clone())
         })
     }
 
     /// Whether a variable or output is a collection, going by its name, its default and its other uses.
     fn is_collection(&self, hop: &Hop, tested: &Reference) -> bool {
         let graph = self.block.graph;
-        let is_plural = hop.text.ends_with('s')
-            && !["ss", "us", "dns", "alias"]
-                .iter()
-                .any(|end| hop.text.ends_with(end));
-        let named_so = is_plural
-            || ["_list", "_map", "_set", "config", "configuration"]
-                .iter()
-                .any(|end| hop.text.ends_with(end));
+        let is_plural =
+            hop.text.ends_with('s') && !["ss", "us", "dns", "alias"].iter().any(|end| hop.text.ends_with(end));
+        let named_so =
+            is_plural || ["_list", "_map", "_set", "config", "configuration"].iter().any(|end| hop.text.ends_with(end));
         let Some(name) = hop.text.strip_prefix("var.") else {
             return named_so;
         };
         let declared = graph.tree()[hop.module].module.variables.get(name);
-        if let Some(constraint) = declared
-            .and_then(|variable| variable.constraint)
-            .filter(|json| json.raw() != "\"dynamic\"")
+        if let Some(constraint) =
+            declared.and_then(|variable| variable.constraint).filter(|json| json.raw() != "\"dynamic\"")
         {
             return constraint.kind() != Kind::String;
         }
-        if let Some(default) = declared
-            .and_then(|variable| variable.default)
-            .filter(|json| !json.is_null())
-        {
+        if let Some(default) = declared.and_then(|variable| variable.default).filter(|json| !json.is_null()) {
             return matches!(default.kind(), Kind::Array | Kind::Object);
         }
         let subject = Subject::Variable(name.to_owned());
         named_so
             || !tested.steps.is_empty() && tested.subject == subject
-            || graph
-                .blocks_in(hop.module)
-                .any(|block| uses_as_collection(block, &subject))
+            || graph.blocks_in(hop.module).any(|block| uses_as_collection(block, &subject))
     }
 }
 
 /// What a chain of lone references comes down to.
 fn passed_on(value: Value) -> Value {
     match &value {
-        Value::Derived(derived)
-            if let (Mix::Planned, [only]) = (derived.mix, &derived.parts[..]) =>
-        {
+        Value::Derived(derived) if let (Mix::Planned, [only]) = (derived.mix, &derived.parts[..]) => {
             passed_on(only.clone())
         }
         _ => value,
@@ -102,23 +77,11 @@ fn passed_on(value: Value) -> Value {
 fn uses_as_collection(block: Block, variable: &Subject) -> bool {
     block.planned().entries.iter().any(|entry| {
         let mut references = Vec::new();
-        entry
-            .content
-            .each_reference(&mut |reference| references.push(reference));
-        let own = || {
-            references
-                .iter()
-                .filter(|reference| reference.subject == *variable)
-        };
-        let is_indexed = || {
-            references.len() == 2
-                && references
-                    .iter()
-                    .any(|reference| reference.subject == Subject::CountIndex)
-        };
+        entry.content.each_reference(&mut |reference| references.push(reference));
+        let own = || references.iter().filter(|reference| reference.subject == *variable);
+        let is_indexed =
+            || references.len() == 2 && references.iter().any(|reference| reference.subject == Subject::CountIndex);
         own().next().is_some()
-            && (entry.name == "for_each"
-                || own().any(|reference| !reference.steps.is_empty())
-                || is_indexed())
+            && (entry.name == "for_each" || own().any(|reference| !reference.steps.is_empty()) || is_indexed())
     })
 }

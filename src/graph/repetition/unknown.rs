@@ -47,11 +47,7 @@ impl<'g> Block<'g> {
     /// Without source, [`Timing::Now`] only says that it has no instances and reads a pending value.
     /// That is a failure only in a plan that is known to have failed.
     pub fn unknown_repetition(self, timing: Timing) -> Option<UnknownRepetition<'g>> {
-        let argument = if self.shows_repetition()? == Repetition::Count {
-            "count"
-        } else {
-            "for_each"
-        };
+        let argument = if self.shows_repetition()? == Repetition::Count { "count" } else { "for_each" };
         let planned = Tracer::argument(self, argument, Reading::PlanOnly);
         if planned.origins.is_empty() && (planned.inputs.complete || !self.graph.source.is_used()) {
             return None;
@@ -60,21 +56,8 @@ impl<'g> Block<'g> {
         if feeds.origins.is_empty() {
             return None;
         }
-        let places = if timing == Timing::Now {
-            self.attempted_places()
-        } else {
-            self.graph.places(self.module())
-        };
-        places.into_iter().find_map(|place| {
-            Question {
-                block: self,
-                argument,
-                timing,
-                feeds: &feeds,
-                place,
-            }
-            .answer()
-        })
+        let places = if timing == Timing::Now { self.attempted_places() } else { self.graph.places(self.module()) };
+        places.into_iter().find_map(|place| Question { block: self, argument, timing, feeds: &feeds, place }.answer())
     }
 
     /// A module instance leaves no trace in the plan if its only resources failed.
@@ -89,10 +72,7 @@ impl<'g> Block<'g> {
             let key = keys.map_or(Some(Key::None), |keys| keys.into_iter().next())?;
             Some(caller.child(graph, module, key))
         };
-        call.attempted_places()
-            .into_iter()
-            .filter_map(first_in)
-            .collect()
+        call.attempted_places().into_iter().filter_map(first_in).collect()
     }
 }
 
@@ -114,55 +94,27 @@ impl<'g> Question<'_, 'g> {
         }
         let (origin, attribute, basis) = match (self.verdict(), self.timing) {
             (Verdict::Known, _) => return None,
-            (Verdict::Late(late), _) => self
-                .origin_of(&late)
-                .map(|(origin, attribute)| (origin, attribute, Basis::Evaluated))?,
+            (Verdict::Late(late), _) => {
+                self.origin_of(&late).map(|(origin, attribute)| (origin, attribute, Basis::Evaluated))?
+            }
             (Verdict::Unsure, Timing::Now) => {
                 let origin = self.pending_origin().filter(|_| !has_instances)?;
                 let references = self.block.planned().value(self.argument)?.references();
-                let is_sole = itertools::Itertools::all_equal(
-                    &mut references.iter().map(|reference| &reference.subject),
-                );
-                let is_alone = is_sole
-                    && self.feeds.complete
-                    && self.feeds.variables.is_empty()
-                    && !origin.blurred;
-                (
-                    origin.clone(),
-                    None,
-                    if is_alone {
-                        Basis::Inferred
-                    } else {
-                        Basis::Reads
-                    },
-                )
+                let is_sole =
+                    itertools::Itertools::all_equal(&mut references.iter().map(|reference| &reference.subject));
+                let is_alone = is_sole && self.feeds.complete && self.feeds.variables.is_empty() && !origin.blurred;
+                (origin.clone(), None, if is_alone { Basis::Inferred } else { Basis::Reads })
             }
             (Verdict::Unsure, Timing::FromScratch) if self.argument == "count" => {
                 (self.tested_origin()?, None, Basis::Reads)
             }
             (Verdict::Unsure, Timing::FromScratch) => {
-                let blocks: Vec<Block> = self
-                    .feeds
-                    .origins
-                    .iter()
-                    .map(|origin| origin.block)
-                    .collect();
+                let blocks: Vec<Block> = self.feeds.origins.iter().map(|origin| origin.block).collect();
                 let (block, name) = self.block.source_of_keys(&self.place, &blocks, |_| true)?;
-                (
-                    self.feeds
-                        .origins
-                        .iter()
-                        .find(|origin| origin.block == block)?
-                        .clone(),
-                    Some(name),
-                    Basis::Inferred,
-                )
+                (self.feeds.origins.iter().find(|origin| origin.block == block)?.clone(), Some(name), Basis::Inferred)
             }
         };
-        let added = attribute
-            .filter(|_| origin.attribute.is_none())
-            .map(|name| format!(".{name}"))
-            .unwrap_or_default();
+        let added = attribute.filter(|_| origin.attribute.is_none()).map(|name| format!(".{name}")).unwrap_or_default();
         Some(UnknownRepetition {
             argument: self.argument,
             origin: origin.block,
@@ -185,12 +137,7 @@ impl<'g> Question<'_, 'g> {
         match (&forced, forced.as_collection()) {
             (_, Some(all)) if all.shape == Shape::Map => Verdict::Known,
             (_, _) if let Some(late) = evaluator.late_within(&forced) => Verdict::Late(late),
-            (_, Some(all))
-                if all
-                    .items
-                    .iter()
-                    .any(|item| matches!(evaluator.force(item), Value::Derived(_))) =>
-            {
+            (_, Some(all)) if all.items.iter().any(|item| matches!(evaluator.force(item), Value::Derived(_))) => {
                 Verdict::Unsure
             }
             (Value::Derived(_), _) => Verdict::Unsure,
@@ -217,24 +164,14 @@ impl<'g> Question<'_, 'g> {
 
     fn pending_origin(&self) -> Option<&Origin<'g>> {
         let is_pending = |origin: &Origin| {
-            origin
-                .block
-                .instances()
-                .any(|instance| match &origin.attribute {
-                    Some(name) => instance.values().get(name).has_unknown(),
-                    None => instance.change().is_some_and(|change| {
-                        change.action().creates() || change.action() == Action::Read
-                    }),
-                })
+            origin.block.instances().any(|instance| match &origin.attribute {
+                Some(name) => instance.values().get(name).has_unknown(),
+                None => {
+                    instance.change().is_some_and(|change| change.action().creates() || change.action() == Action::Read)
+                }
+            })
         };
-        let pending = || {
-            self.feeds
-                .origins
-                .iter()
-                .filter(|origin| is_pending(origin))
-        };
-        pending()
-            .find(|origin| origin.attribute.is_some())
-            .or_else(|| pending().next())
+        let pending = || self.feeds.origins.iter().filter(|origin| is_pending(origin));
+        pending().find(|origin| origin.attribute.is_some()).or_else(|| pending().next())
     }
 }

@@ -12,9 +12,7 @@ use super::block::BlockId;
 use super::feeds::{FunctionUse, Traced};
 use super::{Block, Graph, Provider};
 use crate::plan::configuration::ModuleId;
-use crate::source::{
-    Access, Body, Call, Content, Dynamic, Expr, For, RESOURCE_META, Reference, Subject,
-};
+use crate::source::{Access, Body, Call, Content, Dynamic, Expr, For, RESOURCE_META, Reference, Subject};
 use want::{Selector, Want, selector, selectors};
 
 /// Past these limits the answer is incomplete.
@@ -41,23 +39,14 @@ impl<'e> Tracer<'e> {
     fn new(graph: &'e Graph<'e>, reading: Reading) -> Self {
         let mut traced = Traced::default();
         traced.inputs.complete = true;
-        Self {
-            graph,
-            reading,
-            queue: VecDeque::new(),
-            seen: HashSet::default(),
-            found: HashSet::default(),
-            traced,
-        }
+        Self { graph, reading, queue: VecDeque::new(), seen: HashSet::default(), found: HashSet::default(), traced }
     }
 
     pub fn argument(block: Block<'e>, path: &'e str, reading: Reading) -> Traced {
         let mut tracer = Self::new(block.graph, reading);
         let path = names(path);
         tracer.start(tracer.body(block), &path, &Want::of(block));
-        if reading == Reading::WithSource
-            && (block.may_hide(&path) || path.is_empty() && !block.has_source())
-        {
+        if reading == Reading::WithSource && (block.may_hide(&path) || path.is_empty() && !block.has_source()) {
             tracer.traced.inputs.complete = false;
         }
         tracer.run()
@@ -65,33 +54,19 @@ impl<'e> Tracer<'e> {
 
     pub fn provider(provider: Provider<'e>, path: &'e str) -> Traced {
         let mut tracer = Self::new(provider.graph, Reading::WithSource);
-        tracer.start(
-            provider.source().unwrap_or(provider.body()),
-            &names(path),
-            &Want::at(provider.module()),
-        );
+        tracer.start(provider.source().unwrap_or(provider.body()), &names(path), &Want::at(provider.module()));
         tracer.run()
     }
 
     fn start(&mut self, body: &'e Body, path: &[&'e str], want: &Want<'e>) {
         if path.is_empty() {
-            for entry in body
-                .entries
-                .iter()
-                .filter(|entry| !RESOURCE_META.contains(&entry.name.as_str()))
-            {
+            for entry in body.entries.iter().filter(|entry| !RESOURCE_META.contains(&entry.name.as_str())) {
                 self.content(&entry.content, want);
             }
         }
         for found in find(body, path) {
-            let want = found
-                .within
-                .iter()
-                .fold(want.clone(), |want, dynamic| self.dynamic(dynamic, &want));
-            let rest = path
-                .iter()
-                .skip(path.len() - found.rest.len())
-                .map(|name| Selector::Name(name));
+            let want = found.within.iter().fold(want.clone(), |want, dynamic| self.dynamic(dynamic, &want));
+            let rest = path.iter().skip(path.len() - found.rest.len()).map(|name| Selector::Name(name));
             self.content(found.content, &want.after(rest));
         }
     }
@@ -118,26 +93,16 @@ impl<'e> Tracer<'e> {
     }
 
     fn body(&self, block: Block<'e>) -> &'e Body {
-        if self.reading == Reading::PlanOnly {
-            block.planned()
-        } else {
-            block.body()
-        }
+        if self.reading == Reading::PlanOnly { block.planned() } else { block.body() }
     }
 
     fn push(&mut self, expr: &'e Expr, want: Want<'e>) {
-        if matches!(
-            expr,
-            Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::Text(_)
-        ) {
+        if matches!(expr, Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::Text(_)) {
             return;
         }
         if self.seen.len() > MAX_VISITS || want.via.len() > MAX_HOPS {
             self.traced.inputs.complete = false;
-        } else if self
-            .seen
-            .insert((expr, want.module, want.selectors.clone(), want.steers))
-        {
+        } else if self.seen.insert((expr, want.module, want.selectors.clone(), want.steers)) {
             self.queue.push_back((expr, want));
         }
     }
@@ -165,17 +130,9 @@ impl<'e> Tracer<'e> {
                 self.traced.inputs.hidden_call |= references.is_empty();
                 // A lone reference to a whole resource or module is most likely passed on as it is.
                 let passed_on = matches!(&references[..], [Reference { subject: Subject::Resource(_) | Subject::Module(_), steps }] if steps.is_empty());
-                let want = if passed_on {
-                    Want {
-                        selectors: want.selectors.clone(),
-                        ..want.whole()
-                    }
-                } else {
-                    want.whole()
-                };
-                references
-                    .iter()
-                    .for_each(|reference| self.follow(reference, &want));
+                let want =
+                    if passed_on { Want { selectors: want.selectors.clone(), ..want.whole() } } else { want.whole() };
+                references.iter().for_each(|reference| self.follow(reference, &want));
             }
             Expr::Name(name) => self.bound_name(name, want),
             Expr::List(items) => {
@@ -192,16 +149,8 @@ impl<'e> Tracer<'e> {
             Expr::Object(pairs) => {
                 let (next, rest) = want.split();
                 for (key, value) in pairs {
-                    if !matches!((next, key.as_text()), (Some(Selector::Name(wanted)), Some(own)) if wanted != own)
-                    {
-                        self.push(
-                            key,
-                            if next.is_some() {
-                                want.steering()
-                            } else {
-                                want.clone()
-                            },
-                        );
+                    if !matches!((next, key.as_text()), (Some(Selector::Name(wanted)), Some(own)) if wanted != own) {
+                        self.push(key, if next.is_some() { want.steering() } else { want.clone() });
                         self.push(value, rest.clone());
                     }
                 }
@@ -209,19 +158,14 @@ impl<'e> Tracer<'e> {
             Expr::Access(base, steps) => {
                 Access::each_key(steps, &mut |key| self.push(key, want.steering()));
                 // After a splat, the step that picks an element is the splat's own.
-                let element = if matches!(steps.last(), Some(Access::Splat(_))) {
-                    want.split().1
-                } else {
-                    want.clone()
-                };
+                let element =
+                    if matches!(steps.last(), Some(Access::Splat(_))) { want.split().1 } else { want.clone() };
                 self.push(base, element.after(selectors(steps).into_iter()));
             }
             Expr::Conditional(parts) => {
                 let [condition, results @ ..] = &**parts;
                 self.push(condition, want.steering());
-                results
-                    .iter()
-                    .for_each(|result| self.push(result, want.clone()));
+                results.iter().for_each(|result| self.push(result, want.clone()));
             }
             Expr::For(each) => self.for_expr(each, want),
             Expr::Call(call) => self.call(call, want),
@@ -230,8 +174,7 @@ impl<'e> Tracer<'e> {
     }
 
     fn bound_name(&mut self, name: &str, want: &Want<'e>) {
-        let mut bindings =
-            std::iter::successors(want.bound.as_ref(), |binding| binding.outer.as_ref());
+        let mut bindings = std::iter::successors(want.bound.as_ref(), |binding| binding.outer.as_ref());
         let Some(binding) = bindings.find(|binding| binding.name == name) else {
             return;
         };
@@ -242,55 +185,28 @@ impl<'e> Tracer<'e> {
         };
         self.push(
             binding.collection,
-            Want {
-                bound: binding.outer.clone(),
-                ..element.after([Selector::Any].into_iter())
-            },
+            Want { bound: binding.outer.clone(), ..element.after([Selector::Any].into_iter()) },
         );
     }
 
     fn for_expr(&mut self, each: &'e For, want: &Want<'e>) {
         let inside = want.binding(&each.value_name, &each.collection, false);
-        self.push(
-            &each.value,
-            if each.groups {
-                inside.whole()
-            } else {
-                inside.split().1
-            },
-        );
-        each.key.iter().for_each(|key| {
-            self.push(
-                key,
-                if want.selectors.is_empty() {
-                    inside.clone()
-                } else {
-                    inside.steering()
-                },
-            )
-        });
-        each.condition
+        self.push(&each.value, if each.groups { inside.whole() } else { inside.split().1 });
+        each.key
             .iter()
-            .for_each(|condition| self.push(condition, inside.steering()));
+            .for_each(|key| self.push(key, if want.selectors.is_empty() { inside.clone() } else { inside.steering() }));
+        each.condition.iter().for_each(|condition| self.push(condition, inside.steering()));
         self.push(&each.collection, want.steering());
     }
 
     fn call(&mut self, call: &'e Call, want: &Want<'e>) {
         let (name, via) = (call.function.clone(), want.via.to_vec());
-        self.traced.inputs.functions.push(FunctionUse {
-            name,
-            via,
-            steers: want.steers,
-        });
+        self.traced.inputs.functions.push(FunctionUse { name, via, steers: want.steers });
         let any_element = || want.split().1.after([Selector::Any].into_iter());
         for (position, argument) in call.arguments.iter().enumerate() {
             let wanted = match (call.function.as_str(), position) {
                 _ if call.spreads => want.whole(),
-                (
-                    "try" | "coalesce" | "coalescelist" | "merge" | "tomap" | "sensitive"
-                    | "nonsensitive",
-                    _,
-                )
+                ("try" | "coalesce" | "coalescelist" | "merge" | "tomap" | "sensitive" | "nonsensitive", _)
                 | ("lookup", 2) => want.clone(),
                 ("concat" | "tolist" | "toset" | "values" | "compact" | "distinct", _)
                     if !want.selectors.is_empty() =>

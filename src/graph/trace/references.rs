@@ -24,22 +24,19 @@ impl<'e> Tracer<'e> {
                 }
                 None => self.traced.inputs.variables.push(name.clone()),
             },
-            Subject::Local(name) => match (self.reading == Reading::WithSource)
-                .then(|| graph.local_in(want.module, name))
-            {
-                Some(Some((_, expr))) => self.push(expr, want.through(text(), want.module, None)),
-                _ => {
-                    self.traced.inputs.complete = false;
-                    self.traced.inputs.hidden_locals.push(Address::within(
-                        graph.module(want.module).address.as_str(),
-                        &text(),
-                    ));
+            Subject::Local(name) => {
+                match (self.reading == Reading::WithSource).then(|| graph.local_in(want.module, name)) {
+                    Some(Some((_, expr))) => self.push(expr, want.through(text(), want.module, None)),
+                    _ => {
+                        self.traced.inputs.complete = false;
+                        self.traced
+                            .inputs
+                            .hidden_locals
+                            .push(Address::within(graph.module(want.module).address.as_str(), &text()));
+                    }
                 }
-            },
-            Subject::Module(name) => match graph
-                .tree()
-                .child(want.module, name)
-                .and_then(|child| graph.call_of(child))
+            }
+            Subject::Module(name) => match graph.tree().child(want.module, name).and_then(|child| graph.call_of(child))
             {
                 Some(call) => self.outputs(call, self.past_key(call, reference, want)),
                 None => self.traced.inputs.complete = false,
@@ -49,28 +46,16 @@ impl<'e> Tracer<'e> {
                 None => self.traced.inputs.complete = false,
             },
             Subject::EachKey | Subject::EachValue => {
-                let Some(collection) = want
-                    .owner
-                    .and_then(|owner| self.body(owner).value("for_each"))
-                else {
+                let Some(collection) = want.owner.and_then(|owner| self.body(owner).value("for_each")) else {
                     return;
                 };
                 let is_key = reference.subject == Subject::EachKey;
                 let want = if is_key {
-                    Want {
-                        blurred: true,
-                        ..want.steering()
-                    }
+                    Want { blurred: true, ..want.steering() }
                 } else {
                     want.after([Selector::Any].into_iter())
                 };
-                self.push(
-                    collection,
-                    Want {
-                        bound: None,
-                        ..want
-                    },
-                );
+                self.push(collection, Want { bound: None, ..want });
             }
             Subject::Environment(name) => self.traced.inputs.environment.push(name.clone()),
             Subject::CountIndex | Subject::Itself => {}
@@ -82,9 +67,7 @@ impl<'e> Tracer<'e> {
         let keyed = match (reference.steps.first(), want.selectors.last()) {
             (_, None) => false,
             (_, Some(Selector::Index(_) | Selector::Any)) | (Some(Step::Key(_)), _) => true,
-            _ if self.reading == Reading::PlanOnly || !block.has_source() => {
-                block.shows_repetition().is_some()
-            }
+            _ if self.reading == Reading::PlanOnly || !block.has_source() => block.shows_repetition().is_some(),
             _ => matches!(block.repetition(), Repetition::Count | Repetition::ForEach),
         };
         if keyed { want.split().1 } else { want }
@@ -93,35 +76,17 @@ impl<'e> Tracer<'e> {
     fn outputs(&mut self, call: Block<'e>, want: Want<'e>) {
         let Some(module) = call.called() else { return };
         let (outputs, want): (Vec<Block>, _) = match want.split() {
-            (Some(Selector::Name(name)), rest)
-                if let Some(output) = self.graph.output_in(module, name) =>
-            {
+            (Some(Selector::Name(name)), rest) if let Some(output) = self.graph.output_in(module, name) => {
                 (vec![output], rest)
             }
             (_, rest) => {
-                let all = self
-                    .graph
-                    .blocks_in(module)
-                    .filter(|block| block.kind() == BlockKind::Output);
-                (
-                    all.collect(),
-                    Want {
-                        blurred: true,
-                        ..rest
-                    },
-                )
+                let all = self.graph.blocks_in(module).filter(|block| block.kind() == BlockKind::Output);
+                (all.collect(), Want { blurred: true, ..rest })
             }
         };
         for output in outputs {
             if let Some(value) = self.body(output).value("value") {
-                self.push(
-                    value,
-                    want.through(
-                        format!("module.{}.{}", call.name(), output.name()),
-                        module,
-                        None,
-                    ),
-                );
+                self.push(value, want.through(format!("module.{}.{}", call.name(), output.name()), module, None));
             }
         }
     }
@@ -133,15 +98,9 @@ impl<'e> Tracer<'e> {
         };
         if self.found.insert((block.id, attribute, want.steers)) {
             let (attribute, via) = (attribute.map(str::to_owned), want.via.to_vec());
-            self.traced.origins.push((
-                block.id,
-                Arc::new(Trail {
-                    attribute,
-                    via,
-                    steers: want.steers,
-                    blurred: want.blurred,
-                }),
-            ));
+            self.traced
+                .origins
+                .push((block.id, Arc::new(Trail { attribute, via, steers: want.steers, blurred: want.blurred })));
         }
     }
 }

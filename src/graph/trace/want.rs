@@ -42,49 +42,26 @@ pub(super) struct Want<'e> {
 impl<'e> Want<'e> {
     pub fn at(module: ModuleId) -> Self {
         let (via, selectors) = (Rc::default(), Vec::new());
-        Self {
-            module,
-            owner: None,
-            bound: None,
-            selectors,
-            via,
-            steers: false,
-            blurred: false,
-        }
+        Self { module, owner: None, bound: None, selectors, via, steers: false, blurred: false }
     }
 
     pub fn of(block: Block<'e>) -> Self {
-        Self {
-            owner: Some(block),
-            ..Self::at(block.module())
-        }
+        Self { owner: Some(block), ..Self::at(block.module()) }
     }
 
     /// The whole of an operand, where the part that matters cannot be followed.
     pub fn whole(&self) -> Self {
-        Self {
-            selectors: Vec::new(),
-            blurred: self.blurred || !self.selectors.is_empty(),
-            ..self.clone()
-        }
+        Self { selectors: Vec::new(), blurred: self.blurred || !self.selectors.is_empty(), ..self.clone() }
     }
 
     pub fn steering(&self) -> Self {
-        Self {
-            selectors: Vec::new(),
-            steers: true,
-            ..self.clone()
-        }
+        Self { selectors: Vec::new(), steers: true, ..self.clone() }
     }
 
     pub fn after(&self, steps: impl DoubleEndedIterator<Item = Selector<'e>>) -> Self {
         let mut want = self.clone();
         want.selectors.extend(steps.rev());
-        if want.selectors.len() > MAX_SELECTORS {
-            want.whole()
-        } else {
-            want
-        }
+        if want.selectors.len() > MAX_SELECTORS { want.whole() } else { want }
     }
 
     /// The next step, and what is wanted of the element that it selects.
@@ -94,35 +71,13 @@ impl<'e> Want<'e> {
     }
 
     pub fn binding(&self, name: &'e str, collection: &'e Expr, wrapped: bool) -> Self {
-        Self {
-            bound: Some(Rc::new(Binding {
-                name,
-                collection,
-                wrapped,
-                outer: self.bound.clone(),
-            })),
-            ..self.clone()
-        }
+        Self { bound: Some(Rc::new(Binding { name, collection, wrapped, outer: self.bound.clone() })), ..self.clone() }
     }
 
     /// The same of a named value, which is written in `module`.
     pub fn through(&self, text: String, module: ModuleId, owner: Option<Block<'e>>) -> Self {
-        let via = self
-            .via
-            .iter()
-            .cloned()
-            .chain([Hop {
-                module: self.module,
-                text,
-            }])
-            .collect();
-        Self {
-            module,
-            owner,
-            bound: None,
-            via: Rc::new(via),
-            ..self.clone()
-        }
+        let via = self.via.iter().cloned().chain([Hop { module: self.module, text }]).collect();
+        Self { module, owner, bound: None, via: Rc::new(via), ..self.clone() }
     }
 }
 
@@ -139,9 +94,7 @@ pub(super) fn selectors(steps: &[Access]) -> Vec<Selector<'_>> {
     for step in steps {
         match step {
             Access::Key(key) => found.push(selector(key)),
-            Access::Splat(inner) => {
-                found.extend([Selector::Any].into_iter().chain(selectors(inner)))
-            }
+            Access::Splat(inner) => found.extend([Selector::Any].into_iter().chain(selectors(inner))),
         }
     }
     found

@@ -12,18 +12,11 @@ pub(crate) fn defuse(line: &str) -> Cow<'_, str> {
     if !starts_command && !line.contains("##") {
         return Cow::Borrowed(line);
     }
-    let line = if starts_command {
-        line.replacen("::", ":\\u003a", 1)
-    } else {
-        line.to_owned()
-    };
+    let line = if starts_command { line.replacen("::", ":\\u003a", 1) } else { line.to_owned() };
     let mut defused = String::with_capacity(line.len());
     for (at, character) in line.char_indices() {
         let rest = &line.as_bytes()[at..];
-        let opens = rest.starts_with(b"#[")
-            || rest
-                .get(..5)
-                .is_some_and(|start| start.eq_ignore_ascii_case(b"#vso["));
+        let opens = rest.starts_with(b"#[") || rest.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"#vso["));
         match opens && defused.ends_with('#') {
             true => defused.push_str("\\u0023"),
             false => defused.push(character),

@@ -23,9 +23,8 @@ pub struct Entry<'r> {
 
 /// What blocks comes first, then the worst: services show only the start of a long list.
 pub fn list(report: &Report) -> Vec<Entry<'_>> {
-    let plan_files: HashMap<_, _> = (report.plans.iter())
-        .filter_map(|plan| Some((&plan.name, plan.file.as_ref()?)))
-        .collect();
+    let plan_files: HashMap<_, _> =
+        (report.plans.iter()).filter_map(|plan| Some((&plan.name, plan.file.as_ref()?))).collect();
     let mut entries = Vec::<Entry>::with_capacity(report.findings.len());
     let mut positions = HashMap::new();
     for finding in &report.findings {
@@ -33,18 +32,8 @@ pub fn list(report: &Report) -> Vec<Entry<'_>> {
         if report.plans.len() > 1 {
             let place = finding.location.as_ref().map(|at| (&at.file, at.line));
             let same = (
-                (
-                    finding.rule.id,
-                    finding.severity,
-                    finding.waived,
-                    finding.in_baseline,
-                ),
-                (
-                    &finding.address,
-                    &finding.attribute,
-                    &finding.message,
-                    place,
-                ),
+                (finding.rule.id, finding.severity, finding.waived, finding.in_baseline),
+                (&finding.address, &finding.attribute, &finding.message, place),
             );
             let at = *positions.entry(same).or_insert(entries.len());
             if let Some(entry) = entries.get_mut(at) {
@@ -57,30 +46,18 @@ pub fn list(report: &Report) -> Vec<Entry<'_>> {
         }
         let file = match &finding.location {
             Some(location) => &location.file,
-            None => plan_files
-                .get(&finding.plan)
-                .copied()
-                .unwrap_or(&finding.plan),
+            None => plan_files.get(&finding.plan).copied().unwrap_or(&finding.plan),
         };
-        entries.push(Entry {
-            finding,
-            plans,
-            file,
-        });
+        entries.push(Entry { finding, plans, file });
     }
-    entries.sort_by_key(|Entry { finding, .. }| {
-        Reverse((finding.blocking, !finding.is_accepted(), finding.severity))
-    });
+    entries.sort_by_key(|Entry { finding, .. }| Reverse((finding.blocking, !finding.is_accepted(), finding.severity)));
     entries
 }
 
 impl Entry<'_> {
     /// The line and column in `file`.
     pub fn position(&self) -> (u32, u32) {
-        self.finding
-            .location
-            .as_ref()
-            .map_or((1, 1), |at| (at.line, at.column))
+        self.finding.location.as_ref().map_or((1, 1), |at| (at.line, at.column))
     }
 
     /// `address: message`, then labelled details, with `separator` before each.
@@ -94,18 +71,8 @@ impl Entry<'_> {
                 text.extend([separator, label, ": ", detail]);
             }
         };
-        add(
-            "waived",
-            finding.waiver_reason.as_deref().unwrap_or_default(),
-        );
-        add(
-            "baseline",
-            if finding.in_baseline {
-                "already known"
-            } else {
-                ""
-            },
-        );
+        add("waived", finding.waiver_reason.as_deref().unwrap_or_default());
+        add("baseline", if finding.in_baseline { "already known" } else { "" });
         add("in", &some_of(&self.plans, MOST_NAMES));
         finding.evidence.iter().for_each(|line| add("seen", line));
         add("also", &some_of(&finding.related, MOST_NAMES));
@@ -126,11 +93,6 @@ pub fn overview(report: &Report, separator: &str) -> String {
     if report.plans.is_empty() {
         return report.verdict_line();
     }
-    [
-        report.verdict_line(),
-        report.summary.changes_phrase(),
-        report.configuration.line(),
-        report.source_line(),
-    ]
-    .join(separator)
+    [report.verdict_line(), report.summary.changes_phrase(), report.configuration.line(), report.source_line()]
+        .join(separator)
 }

@@ -15,13 +15,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     for error in &report.errors {
         annotate(out, "error", "could not judge", None, &error.to_string())?;
     }
-    annotate(
-        out,
-        "notice",
-        "summary",
-        None,
-        &entries::overview(report, "\n"),
-    )?;
+    annotate(out, "notice", "summary", None, &entries::overview(report, "\n"))?;
     for notice in &report.notices {
         let level = match notice.kind {
             NoticeKind::ExpiredWaiver => "warning",
@@ -31,13 +25,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     }
     entries::list(report).iter().try_for_each(|entry| {
         let finding = entry.finding;
-        annotate(
-            out,
-            level(finding),
-            finding.rule.id,
-            finding.location.as_ref(),
-            &entry.describe("\n"),
-        )
+        annotate(out, level(finding), finding.rule.id, finding.location.as_ref(), &entry.describe("\n"))
     })
 }
 

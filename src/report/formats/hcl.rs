@@ -19,11 +19,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
             write!(out, " in {}", defuse(&finding.plan))?;
         }
         writeln!(out)?;
-        finding
-            .fix
-            .hcl
-            .iter()
-            .try_for_each(|line| writeln!(out, "{}", defuse(line)))?;
+        finding.fix.hcl.iter().try_for_each(|line| writeln!(out, "{}", defuse(line)))?;
     }
     Ok(())
 }

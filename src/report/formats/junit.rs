@@ -28,34 +28,22 @@ enum Outcome {
 }
 
 pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let findings = entries::list(report)
-        .into_iter()
-        .map(finding_test)
-        .collect();
+    let findings = entries::list(report).into_iter().map(finding_test).collect();
     let suites = [("findings", findings), ("run", run_tests(report))];
     let mut xml = Writer::new_with_indent(&mut *out, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let all = suites.iter().flat_map(|(_, tests)| tests);
     write_group(&mut xml, "testsuites", "planguard", all, |xml| {
-        suites
-            .iter()
-            .filter(|(_, tests)| !tests.is_empty())
-            .try_for_each(|(name, tests)| {
-                write_group(xml, "testsuite", name, tests.iter(), |xml| {
-                    write_tests(xml, tests)
-                })
-            })
+        suites.iter().filter(|(_, tests)| !tests.is_empty()).try_for_each(|(name, tests)| {
+            write_group(xml, "testsuite", name, tests.iter(), |xml| write_tests(xml, tests))
+        })
     })?;
     out.write_all(b"\n")
 }
 
 fn finding_test(entry: Entry) -> Test {
     let finding = entry.finding;
-    let mut name = finding
-        .address
-        .as_deref()
-        .unwrap_or("the whole plan")
-        .to_owned();
+    let mut name = finding.address.as_deref().unwrap_or("the whole plan").to_owned();
     name.extend(finding.attribute.iter().flat_map(|path| [" (", path, ")"]));
     name.extend([" in ", &finding.plan]);
     Test {
@@ -72,35 +60,15 @@ fn finding_test(entry: Entry) -> Test {
 }
 
 fn run_tests(report: &Report) -> Vec<Test<'_>> {
-    let test = |class, name: &str, outcome, text| Test {
-        class,
-        name: name.to_owned(),
-        file: None,
-        outcome,
-        text,
-    };
+    let test = |class, name: &str, outcome, text| Test { class, name: name.to_owned(), file: None, outcome, text };
     let errors = report.errors.iter().map(|error| {
-        test(
-            "could-not-judge",
-            error.plan.as_deref().unwrap_or("the run"),
-            Outcome::Errored,
-            error.to_string(),
-        )
+        test("could-not-judge", error.plan.as_deref().unwrap_or("the run"), Outcome::Errored, error.to_string())
     });
-    let notices = report.notices.iter().map(|notice| {
-        test(
-            "notice",
-            &notice.message,
-            Outcome::Skipped,
-            notice.message.to_string(),
-        )
-    });
-    let overview = test(
-        "planguard",
-        "summary",
-        Outcome::Passed,
-        entries::overview(report, "\n"),
-    );
+    let notices = report
+        .notices
+        .iter()
+        .map(|notice| test("notice", &notice.message, Outcome::Skipped, notice.message.to_string()));
+    let overview = test("planguard", "summary", Outcome::Passed, entries::overview(report, "\n"));
     errors.chain(notices).chain([overview]).collect()
 }
 
@@ -111,13 +79,7 @@ fn write_group<'t, W: Write>(
     tests: impl Iterator<Item = &'t Test<'t>> + Clone,
     content: impl FnOnce(&mut Writer<W>) -> io::Result<()>,
 ) -> io::Result<()> {
-    let with = |outcome| {
-        tests
-            .clone()
-            .filter(|test| test.outcome == outcome)
-            .count()
-            .to_string()
-    };
+    let with = |outcome| tests.clone().filter(|test| test.outcome == outcome).count().to_string();
     xml.create_element(element)
         .with_attributes([
             ("name", name),
@@ -155,7 +117,5 @@ fn write_outcome(xml: &mut Writer<impl Write>, test: &Test) -> io::Result<()> {
         Outcome::Skipped => xml.create_element("skipped").with_attribute(message),
         Outcome::Passed => xml.create_element("system-out"),
     };
-    element
-        .write_text_content(BytesText::from_escaped(partial_escape(&*text)))
-        .map(drop)
+    element.write_text_content(BytesText::from_escaped(partial_escape(&*text))).map(drop)
 }

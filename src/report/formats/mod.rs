@@ -56,24 +56,13 @@ pub struct RenderOptions {
 
 impl Default for RenderOptions {
     fn default() -> Self {
-        Self {
-            diff: false,
-            color: false,
-            width: None,
-            errors: true,
-            max_bytes: 65_000,
-        }
+        Self { diff: false, color: false, width: None, errors: true, max_bytes: 65_000 }
     }
 }
 
 impl Format {
     /// Writes `report`. Give it a buffered writer.
-    pub fn write(
-        self,
-        report: &Report,
-        options: &RenderOptions,
-        out: &mut impl Write,
-    ) -> io::Result<()> {
+    pub fn write(self, report: &Report, options: &RenderOptions, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Text => text::write(report, options, out),
             Self::Json => json::write(report, out),

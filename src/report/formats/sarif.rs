@@ -13,26 +13,18 @@ use crate::report::{Report, Verdict};
 use crate::rules::{Rule, Severity};
 use crate::wording::count;
 
-const SCHEMA: &str =
-    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 /// GitHub refuses a run with more.
 const MOST_RESULTS: usize = 25_000;
 
-const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'/')
-    .remove(b'.')
-    .remove(b'-')
-    .remove(b'_');
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let mut entries = entries::list(report);
     let left_out = entries.len().saturating_sub(MOST_RESULTS);
     entries.truncate(MOST_RESULTS);
-    let rules = entries
-        .iter()
-        .map(|entry| entry.finding.rule)
-        .unique_by(|rule| rule.id);
+    let rules = entries.iter().map(|entry| entry.finding.rule).unique_by(|rule| rule.id);
     let driver = json!({
         "name": env!("CARGO_PKG_NAME"),
         "semanticVersion": env!("CARGO_PKG_VERSION"),
@@ -46,14 +38,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         results: &entries,
         properties: json!({ "verdict": report.verdict, "summary": report.summary, "configuration": report.configuration }),
     };
-    json::write(
-        &Log {
-            schema: SCHEMA,
-            version: "2.1.0",
-            runs: [run],
-        },
-        out,
-    )
+    json::write(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] }, out)
 }
 
 fn describe_rule(rule: &Rule) -> Value {
@@ -68,24 +53,12 @@ fn describe_rule(rule: &Rule) -> Value {
 
 fn invocation(report: &Report, left_out: usize) -> Value {
     let notification = |level, text: &str| json!({ "level": level, "message": Message::of(text) });
-    let errors = report
-        .errors
-        .iter()
-        .map(|error| notification("error", &error.to_string()));
+    let errors = report.errors.iter().map(|error| notification("error", &error.to_string()));
     let cut = (left_out > 0).then(|| {
-        notification(
-            "warning",
-            &format!(
-                "{} left out; --format json lists them",
-                count(left_out, "finding")
-            ),
-        )
+        notification("warning", &format!("{} left out; --format json lists them", count(left_out, "finding")))
     });
     let overview = notification("note", &entries::overview(report, "; "));
-    let notices = report
-        .notices
-        .iter()
-        .map(|notice| notification("warning", &notice.message));
+    let notices = report.notices.iter().map(|notice| notification("warning", &notice.message));
     json!({
         "executionSuccessful": report.verdict != Verdict::Error,
         "toolExecutionNotifications": errors.chain(cut).collect_vec(),
@@ -109,35 +82,17 @@ fn result<'r>(entry: &Entry<'r>) -> SarifResult<'r> {
     let finding = entry.finding;
     let (line, column) = entry.position();
     let physical_location = PhysicalLocation {
-        artifact_location: ArtifactLocation {
-            uri: utf8_percent_encode(entry.file, ESCAPED_IN_PATH).collect(),
-        },
-        region: Region {
-            start_line: line,
-            start_column: column,
-            end_line: line,
-            end_column: column.saturating_add(1),
-        },
+        artifact_location: ArtifactLocation { uri: utf8_percent_encode(entry.file, ESCAPED_IN_PATH).collect() },
+        region: Region { start_line: line, start_column: column, end_line: line, end_column: column.saturating_add(1) },
     };
-    let suppression = |justification| {
-        [Suppression {
-            kind: "external",
-            justification,
-        }]
-    };
+    let suppression = |justification| [Suppression { kind: "external", justification }];
     SarifResult {
         rule_id: finding.rule.id,
         // GitHub does not read suppressions, and would raise an accepted error all the same.
-        level: level(if finding.is_accepted() {
-            Severity::Info
-        } else {
-            finding.severity
-        }),
+        level: level(if finding.is_accepted() { Severity::Info } else { finding.severity }),
         message: Message::of(&entry.describe("\n")),
         locations: [Location { physical_location }],
-        partial_fingerprints: Fingerprints {
-            primary_location_line_hash: &finding.fingerprint,
-        },
+        partial_fingerprints: Fingerprints { primary_location_line_hash: &finding.fingerprint },
         suppressions: finding.waiver_reason.as_deref().map(suppression),
     }
 }
@@ -182,10 +137,7 @@ impl Message {
     /// Even a plain message has syntax: `{0}` is a placeholder and `[text](target)` a link.
     fn of(text: &str) -> Self {
         let text = match memchr::memchr3(b'{', b'}', b'(', text.as_bytes()) {
-            Some(_) => text
-                .replace('{', "{{")
-                .replace('}', "}}")
-                .replace("](", "]\\u0028"),
+            Some(_) => text.replace('{', "{{").replace('}', "}}").replace("](", "]\\u0028"),
             None => text.to_owned(),
         };
         Self { text }

@@ -36,13 +36,8 @@ waive the finding.",
 const MOST_ATTRIBUTES: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let destroyed = cx
-        .diffs
-        .iter()
-        .filter(|diff| diff.resource.action().destroys());
-    destroyed
-        .filter_map(|diff| Some(report(cx, diff, lost_store(cx, diff.resource)?)))
-        .collect()
+    let destroyed = cx.diffs.iter().filter(|diff| diff.resource.action().destroys());
+    destroyed.filter_map(|diff| Some(report(cx, diff, lost_store(cx, diff.resource)?))).collect()
 }
 
 fn lost_store<'a>(cx: &'a Context, resource: &ResourceChange) -> Option<&'a stateful::Row> {
@@ -53,23 +48,11 @@ fn lost_store<'a>(cx: &'a Context, resource: &ResourceChange) -> Option<&'a stat
 fn report(cx: &Context, diff: &ResourceDiff, row: &stateful::Row) -> Finding {
     let resource = diff.resource;
     let (noun, contents) = row.kind.words();
-    let severity = if row.kind.is_transient() {
-        Severity::Warning
-    } else {
-        Severity::Error
-    };
-    let fate = if resource.action().is_replace() {
-        "replaced"
-    } else {
-        "deleted"
-    };
+    let severity = if row.kind.is_transient() { Severity::Warning } else { Severity::Error };
+    let fate = if resource.action().is_replace() { "replaced" } else { "deleted" };
     let message = format!("this {noun} is {fate}, losing {contents}");
     let mut finding = Finding::new(severity, &resource.address, message);
-    finding.evidence.extend(
-        diff.forcing()
-            .take(MOST_ATTRIBUTES)
-            .map(|change| cx.quote_change(change)),
-    );
+    finding.evidence.extend(diff.forcing().take(MOST_ATTRIBUTES).map(|change| cx.quote_change(change)));
     finding.evidence.extend(stakes(cx, resource, row));
     match resource.action() {
         Action::Delete => explain_delete(finding, resource),
@@ -81,11 +64,7 @@ fn report(cx: &Context, diff: &ResourceDiff, row: &stateful::Row) -> Finding {
 fn stakes(cx: &Context, resource: &ResourceChange, row: &stateful::Row) -> Vec<String> {
     let before = resource.before();
     let mut lines = Vec::new();
-    if let Some(rows) = row
-        .rows
-        .as_deref()
-        .filter(|rows| !before.at(rows).is_blank())
-    {
+    if let Some(rows) = row.rows.as_deref().filter(|rows| !before.at(rows).is_blank()) {
         lines.push(format!("{rows}: {}", cx.quote(before.at(rows))));
     }
     if let Some(force) = &row.force {
@@ -100,10 +79,7 @@ fn stakes(cx: &Context, resource: &ResourceChange, row: &stateful::Row) -> Vec<S
         if before.at(&snapshot.skip).as_bool() == Some(true) {
             lines.push(format!("{} is on, so no snapshot is taken", snapshot.skip));
         } else if !name.is_blank() {
-            lines.push(format!(
-                "the data is left only in the final snapshot {}",
-                cx.quote(name)
-            ));
+            lines.push(format!("the data is left only in the final snapshot {}", cx.quote(name)));
         }
     }
     lines.extend(row.recovery.clone());
@@ -117,59 +93,46 @@ fn explain_delete(finding: Finding, resource: &ResourceChange) -> Finding {
             .fix("check that the new object has the data, then waive this finding");
     }
     let cause = match resource.action_reason {
-        Some(Reason::DeleteBecauseNoResourceConfig) => {
-            "its block is no longer in the configuration"
-        }
-        Some(Reason::DeleteBecauseNoModule) => {
-            "its module instance is no longer in the configuration"
-        }
+        Some(Reason::DeleteBecauseNoResourceConfig) => "its block is no longer in the configuration",
+        Some(Reason::DeleteBecauseNoModule) => "its module instance is no longer in the configuration",
         Some(Reason::DeleteBecauseEachKey) => "its key is no longer in for_each",
         Some(Reason::DeleteBecauseCountIndex) => "count no longer reaches its index",
-        Some(Reason::DeleteBecauseWrongRepetition) => {
-            "its block gained, lost or swapped count or for_each"
-        }
+        Some(Reason::DeleteBecauseWrongRepetition) => "its block gained, lost or swapped count or for_each",
         Some(Reason::DeleteBecauseNoMoveTarget) => {
             "a moved block sends it to an address that is not in the configuration"
         }
         Some(Reason::DeleteBecauseEnabledFalse) => "its block is no longer enabled",
         _ => return finding.fix("if this is intended, back up the data and waive this finding"),
     };
-    finding.cause(cause).fix("put it back, or keep the object with a moved block, or a removed block with destroy = false")
+    finding
+        .cause(cause)
+        .fix("put it back, or keep the object with a moved block, or a removed block with destroy = false")
 }
 
 fn explain_replacement(cx: &Context, finding: Finding, diff: &ResourceDiff) -> Finding {
     let resource = diff.resource;
     if let Some(first) = diff.forcing().next() {
-        let forcing = some_of(
-            diff.forcing()
-                .map(|change| change.path.attribute())
-                .unique(),
-            MOST_ATTRIBUTES,
-        );
+        let forcing = some_of(diff.forcing().map(|change| change.path.attribute()).unique(), MOST_ATTRIBUTES);
         let finding = finding.attribute(first.path.attribute());
         return match resource.change.importing {
             Some(_) => finding
-                .cause(format!("it is imported, and the configuration differs from it in {forcing}, which cannot change in place"))
+                .cause(format!(
+                    "it is imported, and the configuration differs from it in {forcing}, which cannot change in place"
+                ))
                 .fix("make the configuration match the imported object"),
-            None => finding.cause(format!("{forcing} cannot change in place")).fix(format!(
-                "keep the old {forcing}, or copy the data to a new resource first"
-            )),
+            None => finding
+                .cause(format!("{forcing} cannot change in place"))
+                .fix(format!("keep the old {forcing}, or copy the data to a new resource first")),
         };
     }
-    let is_tainted = || {
-        cx.index
-            .state(resource.address.as_str())
-            .is_some_and(|state| state.tainted)
-    };
+    let is_tainted = || cx.index.state(resource.address.as_str()).is_some_and(|state| state.tainted);
     let (cause, fix) = match resource.action_reason {
-        Some(Reason::ReplaceByRequest) => (
-            "the plan was made with -replace",
-            "plan without it, or back up the data and waive this finding",
-        ),
-        Some(Reason::ReplaceByTriggers) => (
-            "something in its replace_triggered_by changes",
-            "take that out of replace_triggered_by",
-        ),
+        Some(Reason::ReplaceByRequest) => {
+            ("the plan was made with -replace", "plan without it, or back up the data and waive this finding")
+        }
+        Some(Reason::ReplaceByTriggers) => {
+            ("something in its replace_triggered_by changes", "take that out of replace_triggered_by")
+        }
         reason if reason == Some(Reason::ReplaceBecauseTainted) || is_tainted() => (
             "it is tainted, by hand or by an apply that failed while creating it",
             "if the object is sound, run terraform untaint on it and plan again",

@@ -35,28 +35,16 @@ Shorten the value or split it.",
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let written = cx
-        .diffs
-        .iter()
-        .filter(|diff| diff.resource.action().writes());
+    let written = cx.diffs.iter().filter(|diff| diff.resource.action().writes());
     let mut findings = Vec::new();
-    for (resource_type, diffs) in written
-        .into_group_map_by(|diff| &*diff.resource.resource_type)
-        .into_iter()
-        .sorted_by_key(|(key, _)| *key)
+    for (resource_type, diffs) in
+        written.into_group_map_by(|diff| &*diff.resource.resource_type).into_iter().sorted_by_key(|(key, _)| *key)
     {
         let limits = own_and_shared(&cx.knowledge.limits, resource_type).flatten();
         let (sums, singles): (Vec<_>, Vec<_>) = limits.partition(|limit| !limit.per.is_empty());
-        let singles = singles
-            .into_iter()
-            .sorted_by_key(|limit| &limit.attribute)
-            .collect_vec();
+        let singles = singles.into_iter().sorted_by_key(|limit| &limit.attribute).collect_vec();
         for limits in singles.chunk_by(|a, b| a.attribute == b.attribute) {
-            findings.extend(
-                diffs
-                    .iter()
-                    .filter_map(|diff| check_attribute(diff, limits)),
-            );
+            findings.extend(diffs.iter().filter_map(|diff| check_attribute(diff, limits)));
         }
         for limit in sums {
             findings.extend(check_sums(cx, resource_type, &diffs, limit));
@@ -69,64 +57,38 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn is_sent(diff: &ResourceDiff, limit: &Limit) -> bool {
     let top = limit.attribute.split('.').next();
     diff.resource.action() != Action::Update
-        || diff
-            .attributes
-            .iter()
-            .any(|change| Some(change.path.attribute()) == top)
+        || diff.attributes.iter().any(|change| Some(change.path.attribute()) == top)
 }
 
 fn largest(values: &[Value], measure: Measure) -> usize {
-    values
-        .iter()
-        .map(|&value| size(value, measure))
-        .max()
-        .unwrap_or(0)
+    values.iter().map(|&value| size(value, measure)).max().unwrap_or(0)
 }
 
 /// `limits` are all on one attribute.
 fn check_attribute(diff: &ResourceDiff, limits: &[&Limit]) -> Option<Finding> {
     let resource = diff.resource;
-    let attribute = &limits
-        .first()
-        .filter(|limit| is_sent(diff, limit))?
-        .attribute;
+    let attribute = &limits.first().filter(|limit| is_sent(diff, limit))?.attribute;
     let values = resource.after().select(attribute);
-    let is_near = |limit: &&Limit| {
-        values
-            .iter()
-            .any(|&value| may_exceed(value, limit.measure, limit.quota.unwrap_or(limit.max)))
-    };
+    let is_near =
+        |limit: &&Limit| values.iter().any(|&value| may_exceed(value, limit.measure, limit.quota.unwrap_or(limit.max)));
     if !limits.iter().any(is_near) {
         return None;
     }
-    let applying = limits
-        .iter()
-        .filter(|limit| limit.when.iter().all(|when| when.holds(resource.after())));
-    applying
-        .unique_by(|limit| limit.measure)
-        .filter(|limit| is_near(limit))
-        .find_map(|limit| {
-            let new = largest(&values, limit.measure);
-            let old = || largest(&resource.before().select(attribute), limit.measure);
-            let (severity, bound) = judge(limit, new, old)?;
-            let message = format!("{attribute} has {}; {bound}", describe(new, limit.measure));
-            Some(
-                Finding::new(severity, &resource.address, message)
-                    .attribute(attribute)
-                    .fix(advice(limit.measure)),
-            )
-        })
+    let applying = limits.iter().filter(|limit| limit.when.iter().all(|when| when.holds(resource.after())));
+    applying.unique_by(|limit| limit.measure).filter(|limit| is_near(limit)).find_map(|limit| {
+        let new = largest(&values, limit.measure);
+        let old = || largest(&resource.before().select(attribute), limit.measure);
+        let (severity, bound) = judge(limit, new, old)?;
+        let message = format!("{attribute} has {}; {bound}", describe(new, limit.measure));
+        Some(Finding::new(severity, &resource.address, message).attribute(attribute).fix(advice(limit.measure)))
+    })
 }
 
 /// An object that is already past a bound proves that the bound does not hold for it.
 fn judge(limit: &Limit, new: usize, old: impl FnOnce() -> usize) -> Option<(Severity, String)> {
     let (severity, bound, words) = match limit.quota {
         _ if new > limit.max => (Severity::Error, limit.max, "the limit is"),
-        Some(quota) if new > quota => (
-            Severity::Warning,
-            quota,
-            "unless the account has raised it, the limit is",
-        ),
+        Some(quota) if new > quota => (Severity::Warning, quota, "unless the account has raised it, the limit is"),
         _ => return None,
     };
     (old() <= bound).then(|| (severity, format!("{words} {bound}")))
@@ -135,43 +97,21 @@ fn judge(limit: &Limit, new: usize, old: impl FnOnce() -> usize) -> Option<(Seve
 /// The provider configuration, the parent's name or address, and the other `per` values.
 type Parent<'a> = (Option<&'a str>, Vec<Cow<'a, str>>);
 
-fn parent<'a>(
-    cx: &'a Context,
-    resource: &'a ResourceChange<'a>,
-    limit: &Limit,
-) -> Option<Parent<'a>> {
+fn parent<'a>(cx: &'a Context, resource: &'a ResourceChange<'a>, limit: &Limit) -> Option<Parent<'a>> {
     let part = |attribute: &String| {
         let value = resource.after().at(attribute);
         if !value.is_unknown() {
             return Some(value.as_str().unwrap_or_default());
         }
         let target = links::target(cx, resource, attribute)?;
-        Some(
-            target
-                .after()
-                .get("name")
-                .as_str()
-                .unwrap_or(Cow::Borrowed(target.address.as_str())),
-        )
+        Some(target.after().get("name").as_str().unwrap_or(Cow::Borrowed(target.address.as_str())))
     };
-    Some((
-        links::provider(cx, &resource.address),
-        limit.per.iter().map(part).collect::<Option<_>>()?,
-    ))
+    Some((links::provider(cx, &resource.address), limit.per.iter().map(part).collect::<Option<_>>()?))
 }
 
-fn check_sums(
-    cx: &Context,
-    resource_type: &str,
-    written: &[&ResourceDiff],
-    limit: &Limit,
-) -> Vec<Finding> {
+fn check_sums(cx: &Context, resource_type: &str, written: &[&ResourceDiff], limit: &Limit) -> Vec<Finding> {
     let weigh = |side: Value| {
-        if side.is_null() {
-            0
-        } else {
-            size(side.at(&limit.attribute), limit.measure)
-        }
+        if side.is_null() { 0 } else { size(side.at(&limit.attribute), limit.measure) }
     };
     let grown = written
         .iter()
@@ -189,38 +129,22 @@ fn check_sums(
             None => findings.extend(report_sum(&[resource], limit, &weigh)),
         }
     }
-    let others = cx
-        .index
-        .of_type(resource_type)
-        .iter()
-        .filter(|resource| resource.action().survives());
-    for &resource in others.filter(|resource| {
-        resource.action() == Action::NoOp || weigh(resource.after()) <= weigh(resource.before())
-    }) {
-        if let Some(family) =
-            parent(cx, resource, limit).and_then(|parent| families.get_mut(&parent))
-        {
+    let others = cx.index.of_type(resource_type).iter().filter(|resource| resource.action().survives());
+    for &resource in others
+        .filter(|resource| resource.action() == Action::NoOp || weigh(resource.after()) <= weigh(resource.before()))
+    {
+        if let Some(family) = parent(cx, resource, limit).and_then(|parent| families.get_mut(&parent)) {
             family.push(resource);
         }
     }
-    findings.extend(
-        families
-            .values()
-            .filter_map(|family| report_sum(family, limit, &weigh)),
-    );
+    findings.extend(families.values().filter_map(|family| report_sum(family, limit, &weigh)));
     findings
 }
 
 /// `family` starts with the members that grow.
-fn report_sum(
-    family: &[&ResourceChange],
-    limit: &Limit,
-    weigh: &impl Fn(Value) -> usize,
-) -> Option<Finding> {
+fn report_sum(family: &[&ResourceChange], limit: &Limit, weigh: &impl Fn(Value) -> usize) -> Option<Finding> {
     let new = family.iter().map(|resource| weigh(resource.after())).sum();
-    let (severity, bound) = judge(limit, new, || {
-        family.iter().map(|resource| weigh(resource.before())).sum()
-    })?;
+    let (severity, bound) = judge(limit, new, || family.iter().map(|resource| weigh(resource.before())).sum())?;
     let growth = |resource: &&&ResourceChange| {
         std::cmp::Reverse(weigh(resource.after()).saturating_sub(weigh(resource.before())))
     };
@@ -229,13 +153,11 @@ fn report_sum(
     let message = match (limit.measure, family.len()) {
         (Measure::Resources, _) => format!("one {owner} has {amount} of this type; {bound}"),
         (_, 1) => format!("{} has {amount}; {bound} for each {owner}", limit.attribute),
-        (_, members) => format!(
-            "the {members} resources of this type on one {owner} have {amount} in {}; {bound}",
-            limit.attribute
-        ),
+        (_, members) => {
+            format!("the {members} resources of this type on one {owner} have {amount} in {}; {bound}", limit.attribute)
+        }
     };
-    let finding = Finding::new(severity, &subject.address, message)
-        .attribute(&limit.attribute)
-        .fix(advice(limit.measure));
+    let finding =
+        Finding::new(severity, &subject.address, message).attribute(&limit.attribute).fix(advice(limit.measure));
     Some(finding.related(family.iter().map(|resource| &resource.address)))
 }

@@ -9,18 +9,11 @@ use crate::plan::{Address, ResourceChange};
 use crate::rules::Context;
 
 fn managed<'a>(referent: &Referent<'a>) -> Option<&'a ResourceChange<'a>> {
-    referent
-        .instance
-        .change()
-        .filter(|change| referent.certain && change.is_managed())
+    referent.instance.change().filter(|change| referent.certain && change.is_managed())
 }
 
 /// The one resource that an argument refers to.
-pub fn target<'a>(
-    cx: &'a Context,
-    resource: &ResourceChange,
-    path: &str,
-) -> Option<&'a ResourceChange<'a>> {
+pub fn target<'a>(cx: &'a Context, resource: &ResourceChange, path: &str) -> Option<&'a ResourceChange<'a>> {
     let referents = cx.graph().referents(resource, path);
     // A `random_id` that is part of a name is not what the name refers to.
     managed(referents.all.iter().exactly_one().ok()?)
@@ -28,17 +21,8 @@ pub fn target<'a>(
 }
 
 /// Every resource that an argument refers to.
-pub fn targets<'a>(
-    cx: &'a Context,
-    resource: &ResourceChange,
-    path: &str,
-) -> Vec<&'a ResourceChange<'a>> {
-    cx.graph()
-        .referents(resource, path)
-        .all
-        .iter()
-        .filter_map(managed)
-        .collect()
+pub fn targets<'a>(cx: &'a Context, resource: &ResourceChange, path: &str) -> Vec<&'a ResourceChange<'a>> {
+    cx.graph().referents(resource, path).all.iter().filter_map(managed).collect()
 }
 
 /// The local or variable that an argument is written as, if its name says that it is one value.
@@ -55,10 +39,7 @@ pub fn provider<'a>(cx: &'a Context, address: &Address) -> Option<&'a str> {
 
 /// The region that a resource's provider is set to. To compare, never to print.
 pub fn provider_region(cx: &Context, resource: &ResourceChange) -> Option<String> {
-    cx.graph()
-        .block(&resource.address)?
-        .provider()?
-        .text("region")
+    cx.graph().block(&resource.address)?.provider()?.text("region")
 }
 
 /// Whether a resource leaves its region to the provider. Without source, an expression that reads
@@ -66,12 +47,8 @@ pub fn provider_region(cx: &Context, resource: &ResourceChange) -> Option<String
 pub fn follows_provider_region(cx: &Context, resource: &ResourceChange) -> bool {
     let reads_only_null = |block: Block| {
         let feeds = block.feeds("region");
-        let is_null = |name| {
-            cx.plan
-                .variables
-                .get(name)
-                .is_some_and(|variable| variable.value.is_none_or(Json::is_null))
-        };
+        let is_null =
+            |name| cx.plan.variables.get(name).is_some_and(|variable| variable.value.is_none_or(Json::is_null));
         block.sole_reference("region").is_some()
             && feeds.complete
             && !feeds.hidden_call
@@ -79,10 +56,9 @@ pub fn follows_provider_region(cx: &Context, resource: &ResourceChange) -> bool 
             && feeds.variables.iter().all(is_null)
     };
     match cx.graph().is_set(resource, "region") {
-        Answer::CannotTell => cx
-            .graph()
-            .block(&resource.address)
-            .is_some_and(|block| !block.has_source() && reads_only_null(block)),
+        Answer::CannotTell => {
+            cx.graph().block(&resource.address).is_some_and(|block| !block.has_source() && reads_only_null(block))
+        }
         answer => answer == Answer::No,
     }
 }
@@ -90,11 +66,7 @@ pub fn follows_provider_region(cx: &Context, resource: &ResourceChange) -> bool 
 /// The root variables behind the `count` or `for_each` of a block without instances, and of the
 /// module calls around it.
 pub fn repetition_variables(cx: &Context, block: &str) -> Vec<String> {
-    let Some(block) = cx
-        .graph()
-        .block(&Address::new(block))
-        .filter(|block| !block.has_instances())
-    else {
+    let Some(block) = cx.graph().block(&Address::new(block)).filter(|block| !block.has_instances()) else {
         return Vec::new();
     };
     let repeaters = block.enclosing_calls().chain([block]);

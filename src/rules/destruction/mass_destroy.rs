@@ -36,10 +36,7 @@ const FEWEST: usize = 8;
 const FEWEST_WITH_WRONG_INPUT: usize = 5;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let destroyed = cx
-        .diffs
-        .iter()
-        .filter(|diff| diff.resource.action().destroys() && diff.resource.deposed.is_none());
+    let destroyed = cx.diffs.iter().filter(|diff| diff.resource.action().destroys() && diff.resource.deposed.is_none());
     let destroyed: Vec<_> = destroyed.collect();
     if destroyed.len() < FEWEST_WITH_WRONG_INPUT {
         return Vec::new();
@@ -48,10 +45,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     if destroyed.len() * 2 <= existing {
         return Vec::new();
     }
-    let destroyed: Vec<_> = destroyed
-        .into_iter()
-        .filter(|diff| !is_kept(cx, diff.resource))
-        .collect();
+    let destroyed: Vec<_> = destroyed.into_iter().filter(|diff| !is_kept(cx, diff.resource)).collect();
     let cause = likely_cause(cx, &destroyed);
     let is_mass = if cause.as_ref().is_some_and(|cause| cause.is_wrong_input) {
         destroyed.len() >= FEWEST_WITH_WRONG_INPUT && destroyed.len() * 2 > existing
@@ -64,10 +58,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     }
     let mut finding = Finding::about_plan(
         Severity::Warning,
-        format!(
-            "this plan destroys {} of {existing} resources",
-            destroyed.len()
-        ),
+        format!("this plan destroys {} of {existing} resources", destroyed.len()),
     )
     .related(destroyed.iter().map(|diff| &diff.resource.address))
     .evidence(tally(&destroyed))
@@ -78,67 +69,41 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// After `-target` only the prior state has them all; a filtered plan may have only the changes.
 fn existing(cx: &Context) -> usize {
-    let in_state = cx
-        .plan
-        .prior_state
-        .iter()
-        .filter(|state| state.mode == Mode::Managed && state.deposed_key.is_none());
+    let in_state =
+        cx.plan.prior_state.iter().filter(|state| state.mode == Mode::Managed && state.deposed_key.is_none());
     let in_changes = cx.plan.resource_changes.iter();
-    let in_changes = in_changes.filter(|resource| {
-        resource.is_managed() && resource.deposed.is_none() && resource.action() != Action::Create
-    });
+    let in_changes = in_changes
+        .filter(|resource| resource.is_managed() && resource.deposed.is_none() && resource.action() != Action::Create);
     in_state.count().max(in_changes.count())
 }
 
 /// How many are left without those that healthy plans destroy every day.
 fn unusual(cx: &Context, destroyed: &[&ResourceDiff]) -> usize {
-    let created = cx
-        .index
-        .changed()
-        .iter()
-        .filter(|resource| resource.action().creates());
-    let renewed_blocks: HashSet<_> = created
-        .map(|resource| resource.address.without_key())
-        .collect();
+    let created = cx.index.changed().iter().filter(|resource| resource.action().creates());
+    let renewed_blocks: HashSet<_> = created.map(|resource| resource.address.without_key()).collect();
     let is_churn = |resource: &ResourceChange| {
-        is_routine(cx, &resource.resource_type)
-            && renewed_blocks.contains(resource.address.without_key())
+        is_routine(cx, &resource.resource_type) && renewed_blocks.contains(resource.address.without_key())
     };
-    destroyed
-        .iter()
-        .filter(|diff| !is_churn(diff.resource))
-        .count()
+    destroyed.iter().filter(|diff| !is_churn(diff.resource)).count()
 }
 
 /// Whether all of it follows from taking one element out of a collection that keeps others.
 fn is_one_dropped_key(cx: &Context, destroyed: &[&ResourceDiff]) -> bool {
     fn first_key<'r>(resource: &'r ResourceChange) -> Option<(usize, &'r str)> {
-        segments(resource.address.as_str())
-            .map(|segment| segment.key)
-            .find_position(|key| !key.is_empty())
+        segments(resource.address.as_str()).map(|segment| segment.key).find_position(|key| !key.is_empty())
     }
     let is_dropped = |resource: &ResourceChange| {
         matches!(
             resource.action_reason,
-            Some(
-                Reason::DeleteBecauseEachKey
-                    | Reason::DeleteBecauseCountIndex
-                    | Reason::DeleteBecauseNoModule
-            )
+            Some(Reason::DeleteBecauseEachKey | Reason::DeleteBecauseCountIndex | Reason::DeleteBecauseNoModule)
         )
     };
-    let keys = destroyed.iter().map(|diff| {
-        first_key(diff.resource)
-            .filter(|_| is_dropped(diff.resource))
-            .map(|(_, key)| key)
-    });
+    let keys =
+        destroyed.iter().map(|diff| first_key(diff.resource).filter(|_| is_dropped(diff.resource)).map(|(_, key)| key));
     let Ok(Some(dropped)) = keys.dedup().exactly_one() else {
         return false;
     };
-    let blocks: HashSet<_> = destroyed
-        .iter()
-        .map(|diff| diff.resource.address.block())
-        .collect();
+    let blocks: HashSet<_> = destroyed.iter().map(|diff| diff.resource.address.block()).collect();
     cx.plan.resource_changes.iter().any(|sibling| {
         matches!(sibling.action(), Action::NoOp | Action::Update)
             && first_key(sibling).is_some_and(|(_, key)| key != dropped)
@@ -147,20 +112,9 @@ fn is_one_dropped_key(cx: &Context, destroyed: &[&ResourceDiff]) -> bool {
 }
 
 fn tally(destroyed: &[&ResourceDiff]) -> String {
-    let replaced = destroyed
-        .iter()
-        .filter(|diff| diff.resource.action().is_replace())
-        .count();
-    let types = destroyed
-        .iter()
-        .map(|diff| &*diff.resource.resource_type)
-        .counts();
-    let types = types
-        .into_iter()
-        .sorted_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
+    let replaced = destroyed.iter().filter(|diff| diff.resource.action().is_replace()).count();
+    let types = destroyed.iter().map(|diff| &*diff.resource.resource_type).counts();
+    let types = types.into_iter().sorted_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
     let types = some_of(types.map(|(name, count)| format!("{count} {name}")), 4);
-    format!(
-        "{} deleted, {replaced} replaced: {types}",
-        destroyed.len() - replaced
-    )
+    format!("{} deleted, {replaced} replaced: {types}", destroyed.len() - replaced)
 }

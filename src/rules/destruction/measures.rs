@@ -9,25 +9,13 @@ use crate::plan::Value;
 /// The least that `value` will measure: unknown parts count for nothing.
 pub fn size(value: Value, measure: Measure) -> usize {
     let text = || value.as_str().unwrap_or_default();
-    let entries = || {
-        value
-            .entries()
-            .into_iter()
-            .filter(|(_, value)| !value.is_null())
-    };
+    let entries = || value.entries().into_iter().filter(|(_, value)| !value.is_null());
     let texts = || entries().filter_map(|(_, value)| value.as_str());
     match measure {
         Measure::Characters => text().chars().count(),
         Measure::Bytes => text().len(),
         Measure::Policy => text().chars().filter(|c| !c.is_whitespace()).count(),
-        Measure::Base64 => {
-            text()
-                .bytes()
-                .filter(|&byte| byte != b'=' && !byte.is_ascii_whitespace())
-                .count()
-                * 3
-                / 4
-        }
+        Measure::Base64 => text().bytes().filter(|&byte| byte != b'=' && !byte.is_ascii_whitespace()).count() * 3 / 4,
         Measure::Json => {
             let quoted = |text: &str| serde_json::Value::from(text).to_string().len();
             // Each member has a colon, and a comma or the closing brace.
@@ -37,22 +25,12 @@ pub fn size(value: Value, measure: Measure) -> usize {
         }
         Measure::Items if value.kind() == Some(Kind::Array) => value.items().len(),
         Measure::Items => entries().count(),
-        Measure::Key => entries()
-            .map(|(key, _)| key.chars().count())
-            .max()
-            .unwrap_or(0),
+        Measure::Key => entries().map(|(key, _)| key.chars().count()).max().unwrap_or(0),
         Measure::Value => texts().map(|text| text.chars().count()).max().unwrap_or(0),
         Measure::ValueBytes => texts().map(|text| text.len()).sum(),
         Measure::PrefixLength => match value.kind() {
-            Some(Kind::Array) => value
-                .items()
-                .into_iter()
-                .map(|range| size(range, measure))
-                .max()
-                .unwrap_or(0),
-            _ => text()
-                .parse()
-                .map_or(0, |range: Ipv4Net| range.prefix_len().into()),
+            Some(Kind::Array) => value.items().into_iter().map(|range| size(range, measure)).max().unwrap_or(0),
+            _ => text().parse().map_or(0, |range: Ipv4Net| range.prefix_len().into()),
         },
         Measure::Resources => 1,
     }
@@ -91,9 +69,7 @@ pub fn describe(size: usize, measure: Measure) -> String {
 pub fn advice(measure: Measure) -> &'static str {
     match measure {
         Measure::Characters | Measure::Key | Measure::Value => "shorten it",
-        Measure::Policy => {
-            "merge statements, use wildcards, or move some statements to another policy or object"
-        }
+        Measure::Policy => "merge statements, use wildcards, or move some statements to another policy or object",
         Measure::Bytes | Measure::Base64 | Measure::Json | Measure::ValueBytes => {
             "store the bulk elsewhere, and pass a reference to it"
         }

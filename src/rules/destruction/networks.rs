@@ -14,30 +14,18 @@ use crate::rules::Context;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NetworkKey<'a> {
     /// By an id, or by a name in its scope.
-    Named {
-        cloud: &'a str,
-        account: Option<&'a str>,
-        scope: String,
-        name: String,
-    },
+    Named { cloud: &'a str, account: Option<&'a str>, scope: String, name: String },
     /// A network that this plan creates, by its address.
     Planned(&'a str),
     /// Whatever one expression in one module instance gives.
-    Expression {
-        module: &'a str,
-        scope: Cow<'a, str>,
-        reference: String,
-    },
+    Expression { module: &'a str, scope: Cow<'a, str>, reference: String },
 }
 
 /// A subnet may take its network's id from an extension, which takes it from the network.
 const LONGEST_CHAIN: usize = 4;
 
 /// The network that `resource` is in after the apply.
-pub fn planned_network<'a>(
-    cx: &'a Context,
-    mut resource: &'a ResourceChange<'a>,
-) -> Option<NetworkKey<'a>> {
+pub fn planned_network<'a>(cx: &'a Context, mut resource: &'a ResourceChange<'a>) -> Option<NetworkKey<'a>> {
     for _ in 0..LONGEST_CHAIN {
         let row = cx.knowledge.subnets.get(&resource.resource_type)?;
         if let Some(key) = named_network(cx, resource, row, resource.after()) {
@@ -48,17 +36,9 @@ pub fn planned_network<'a>(
         }
         let Some(target) = links::target(cx, resource, &row.network) else {
             let reference = links::sole_reference(cx, resource, &row.network)?;
-            let scope = row
-                .scope
-                .as_ref()
-                .map_or(Some(Cow::Borrowed("")), |scope| {
-                    resource.after().at(scope).as_str()
-                })?;
-            return Some(NetworkKey::Expression {
-                module: resource.address.module(),
-                scope,
-                reference,
-            });
+            let scope =
+                row.scope.as_ref().map_or(Some(Cow::Borrowed("")), |scope| resource.after().at(scope).as_str())?;
+            return Some(NetworkKey::Expression { module: resource.address.module(), scope, reference });
         };
         resource = target;
     }
@@ -72,32 +52,18 @@ pub fn named_network<'a>(
     row: &Row,
     side: Value,
 ) -> Option<NetworkKey<'a>> {
-    let text = side
-        .at(&row.network)
-        .as_str()
-        .filter(|text| !text.is_empty())?
-        .to_lowercase();
+    let text = side.at(&row.network).as_str().filter(|text| !text.is_empty())?.to_lowercase();
     let name = text.rsplit('/').next()?.to_owned();
     let (account, scope) = match &row.scope {
         None => (None, String::new()),
         Some(scope) => {
             // In a path such as `projects/P/global/networks/N`, the scope follows its plural.
-            let in_path = text
-                .split('/')
-                .skip_while(|part| part.strip_suffix('s') != Some(scope))
-                .nth(1);
-            let scope = in_path
-                .map(str::to_owned)
-                .or_else(|| Some(side.at(scope).as_str()?.to_lowercase()))?;
+            let in_path = text.split('/').skip_while(|part| part.strip_suffix('s') != Some(scope)).nth(1);
+            let scope = in_path.map(str::to_owned).or_else(|| Some(side.at(scope).as_str()?.to_lowercase()))?;
             (links::provider(cx, &resource.address), scope)
         }
     };
-    Some(NetworkKey::Named {
-        cloud: provider_of(&resource.resource_type),
-        account,
-        scope,
-        name,
-    })
+    Some(NetworkKey::Named { cloud: provider_of(&resource.resource_type), account, scope, name })
 }
 
 /// One range in a resource's attributes.
@@ -116,16 +82,9 @@ pub fn ranges<'a>(side: Value<'a>, paths: impl IntoIterator<Item = &'a String>) 
     let mut ranges = Vec::new();
     for attribute in paths {
         for value in elements(side, attribute) {
-            let addresses = value
-                .as_str()
-                .and_then(|text| text.parse().ok())
-                .map(|range: IpNet| range.trunc());
+            let addresses = value.as_str().and_then(|text| text.parse().ok()).map(|range: IpNet| range.trunc());
             if addresses.is_some() || value.is_unknown() {
-                ranges.push(Range {
-                    addresses,
-                    value,
-                    attribute,
-                });
+                ranges.push(Range { addresses, value, attribute });
             }
         }
     }
@@ -137,10 +96,7 @@ pub fn ranges<'a>(side: Value<'a>, paths: impl IntoIterator<Item = &'a String>) 
 pub fn nested<T: PartialEq>(sorted: &[(IpNet, T)]) -> Vec<(usize, usize)> {
     let (mut pairs, mut open) = (Vec::new(), Vec::<(usize, &(IpNet, T))>::new());
     for (at, item) in sorted.iter().enumerate() {
-        while open
-            .pop_if(|(_, outer)| !outer.0.contains(&item.0))
-            .is_some()
-        {}
+        while open.pop_if(|(_, outer)| !outer.0.contains(&item.0)).is_some() {}
         pairs.extend(open.iter().map(|&(outer, _)| (outer, at)));
         if open.last().is_none_or(|(_, outer)| *outer != item) {
             open.push((at, item));

@@ -16,10 +16,7 @@ impl<'a> Region<'a> {
     fn new(text: &str, source: Value<'a>) -> Option<Self> {
         let text = text.rsplit('/').next()?;
         let is_zone_letter = |part: &str| part.len() == 1 && part.chars().all(char::is_alphabetic);
-        let region = text
-            .rsplit_once('-')
-            .filter(|(_, last)| is_zone_letter(last))
-            .map_or(text, |(region, _)| region);
+        let region = text.rsplit_once('-').filter(|(_, last)| is_zone_letter(last)).map_or(text, |(region, _)| region);
         let name = region.replace(' ', "").to_lowercase();
         (!name.is_empty() && name != "global").then_some(Self { name, source })
     }
@@ -36,27 +33,22 @@ impl<'a> Region<'a> {
             Some(arn) => arn.split(':').nth(2),
             // An Azure id starts with a slash, and its resource group may have any name.
             None if text.starts_with('/') => None,
-            None => text
-                .rsplit('/')
-                .nth(2)
-                .filter(|_| matches!(text.rsplit('/').nth(3), Some("regions" | "zones"))),
+            None => text.rsplit('/').nth(2).filter(|_| matches!(text.rsplit('/').nth(3), Some("regions" | "zones"))),
         };
         Self::new(region?, value)
     }
 
     /// A quick test of whether [`Region::in_reference`] can find anything among these attributes.
     pub fn may_be_in(attributes: Value) -> bool {
-        attributes.json().is_some_and(|json| {
-            ["\"arn:", "regions", "zones"]
-                .iter()
-                .any(|sign| json.raw().contains(sign))
-        })
+        attributes
+            .json()
+            .is_some_and(|json| ["\"arn:", "regions", "zones"].iter().any(|sign| json.raw().contains(sign)))
     }
 
     /// The region in a resource's own attributes, after the apply.
     pub fn of(cx: &Context, resource: &ResourceChange<'a>) -> Option<Self> {
-        let attribute = own_and_shared(&cx.knowledge.regions, &resource.resource_type)
-            .find_map(|row| row.region.as_ref())?;
+        let attribute =
+            own_and_shared(&cx.knowledge.regions, &resource.resource_type).find_map(|row| row.region.as_ref())?;
         Self::named(resource.after().at(attribute))
     }
 
@@ -67,11 +59,7 @@ impl<'a> Region<'a> {
 
     /// For a message.
     pub fn show(&self, cx: &Context) -> &str {
-        if cx.can_show(self.source) {
-            &self.name
-        } else {
-            "(sensitive)"
-        }
+        if cx.can_show(self.source) { &self.name } else { "(sensitive)" }
     }
 }
 

@@ -38,99 +38,54 @@ type Locks<'a> = HashMap<String, &'a Address>;
 
 fn check(cx: &Context) -> Vec<Finding> {
     let locks = LazyCell::new(|| locks(cx));
-    let destroyed = cx
-        .index
-        .changed()
-        .iter()
-        .filter(|resource| resource.action().destroys());
-    let finding = |resource| {
-        refusal(cx, resource)
-            .or_else(|| locked(cx, resource, &locks))
-            .filter(|_| !is_kept(cx, resource))
-    };
+    let destroyed = cx.index.changed().iter().filter(|resource| resource.action().destroys());
+    let finding =
+        |resource| refusal(cx, resource).or_else(|| locked(cx, resource, &locks)).filter(|_| !is_kept(cx, resource));
     destroyed.copied().filter_map(finding).collect()
 }
 
 fn refusal(cx: &Context, resource: &ResourceChange) -> Option<Finding> {
     let table = &cx.knowledge.protection;
-    let stand_in = table
-        .get("*")
-        .filter(|_| table.get(&resource.resource_type).is_none());
+    let stand_in = table.get("*").filter(|_| table.get(&resource.resource_type).is_none());
     let mut rows = own_and_shared(table, &resource.resource_type).chain(stand_in);
-    let unnamed = rows
-        .clone()
-        .filter_map(|row| row.final_snapshot.as_ref())
-        .find(|snapshot| lacks_name(resource, snapshot));
-    let protection = rows.find_map(|row| {
-        Some((
-            row,
-            row.protected_when
-                .iter()
-                .find(|on| on.holds(resource.before()))?,
-        ))
-    });
+    let unnamed =
+        rows.clone().filter_map(|row| row.final_snapshot.as_ref()).find(|snapshot| lacks_name(resource, snapshot));
+    let protection =
+        rows.find_map(|row| Some((row, row.protected_when.iter().find(|on| on.holds(resource.before()))?)));
     let Some((row, on)) = protection else {
         return unnamed.map(|snapshot| unnamed_snapshot(resource, snapshot));
     };
     let mut finding = protected(cx, resource, row, on);
-    finding.evidence.extend(
-        unnamed.map(|snapshot| format!("it also needs {} or {}", snapshot.name, snapshot.skip)),
-    );
+    finding.evidence.extend(unnamed.map(|snapshot| format!("it also needs {} or {}", snapshot.name, snapshot.skip)));
     Some(finding)
 }
 
 fn locks<'a>(cx: &'a Context) -> Locks<'a> {
     let mut locks = Locks::default();
     for resource_type in cx.index.types() {
-        let Some(scope) = cx
-            .knowledge
-            .protection
-            .get(resource_type)
-            .and_then(|row| row.locks.as_ref())
-        else {
+        let Some(scope) = cx.knowledge.protection.get(resource_type).and_then(|row| row.locks.as_ref()) else {
             continue;
         };
-        let staying = cx
-            .index
-            .of_type(resource_type)
-            .iter()
-            .filter(|lock| !lock.action().destroys());
-        locks.extend(staying.filter_map(|lock| {
-            Some((
-                lock.before().at(scope).as_str()?.to_lowercase(),
-                &lock.address,
-            ))
-        }));
+        let staying = cx.index.of_type(resource_type).iter().filter(|lock| !lock.action().destroys());
+        locks
+            .extend(staying.filter_map(|lock| Some((lock.before().at(scope).as_str()?.to_lowercase(), &lock.address))));
     }
     locks
 }
 
 fn locked(cx: &Context, resource: &ResourceChange, locks: &Locks) -> Option<Finding> {
-    let id = (!locks.is_empty())
-        .then(|| resource.before().get("id").as_str())??
-        .to_lowercase();
+    let id = (!locks.is_empty()).then(|| resource.before().get("id").as_str())??.to_lowercase();
     // Many types below a scope are only settings, which a lock lets go. A store is a real object.
     let is_store = cx.knowledge.stateful.get(&resource.resource_type).is_some();
-    let above = id
-        .rmatch_indices('/')
-        .filter(|_| is_store)
-        .filter_map(|(at, _)| id.get(..at));
+    let above = id.rmatch_indices('/').filter(|_| is_store).filter_map(|(at, _)| id.get(..at));
     let own = Some(&*id).filter(|_| is_store || !resource.resource_type.ends_with("_association"));
-    let lock = own
-        .into_iter()
-        .chain(above)
-        .find_map(|scope| locks.get(scope))?;
+    let lock = own.into_iter().chain(above).find_map(|scope| locks.get(scope))?;
     let finding = Finding::new(
         Severity::Error,
         &resource.address,
-        format!(
-            "this {} will fail: the object is under a lock",
-            step(resource)
-        ),
+        format!("this {} will fail: the object is under a lock", step(resource)),
     );
-    Some(finding.related([*lock]).fix(format!(
-        "keep the object, or first remove {lock} in an apply of its own"
-    )))
+    Some(finding.related([*lock]).fix(format!("keep the object, or first remove {lock} in an apply of its own")))
 }
 
 fn lacks_name(resource: &ResourceChange, snapshot: &FinalSnapshot) -> bool {
@@ -138,12 +93,7 @@ fn lacks_name(resource: &ResourceChange, snapshot: &FinalSnapshot) -> bool {
     before.at(&snapshot.skip).as_bool() == Some(false) && before.at(&snapshot.name).is_blank()
 }
 
-fn protected(
-    cx: &Context,
-    resource: &ResourceChange,
-    row: &protection::Row,
-    on: &Condition,
-) -> Finding {
+fn protected(cx: &Context, resource: &ResourceChange, row: &protection::Row, on: &Condition) -> Finding {
     let flag = on.subject();
     let (severity, outcome) = match row.doubt {
         Some(_) => (Severity::Warning, "may fail"),
@@ -153,47 +103,29 @@ fn protected(
     let mut finding = Finding::new(severity, &resource.address, message)
         .attribute(flag)
         .evidence(format!("{flag}: {}", cx.quote(resource.before().at(flag))))
-        .fix(format!(
-            "keep the object, or first lift {flag} in an apply that changes nothing else"
-        ));
+        .fix(format!("keep the object, or first lift {flag} in an apply that changes nothing else"));
     finding.evidence.extend(row.doubt.clone());
-    too_late(
-        finding,
-        resource.action().is_replace() && !on.may_hold(resource.after()),
-    )
+    too_late(finding, resource.action().is_replace() && !on.may_hold(resource.after()))
 }
 
 fn unnamed_snapshot(resource: &ResourceChange, snapshot: &FinalSnapshot) -> Finding {
     let FinalSnapshot { name, skip } = snapshot;
-    let message = format!(
-        "this {} will fail: the final snapshot has no name",
-        step(resource)
-    );
+    let message = format!("this {} will fail: the final snapshot has no name", step(resource));
     let finding = Finding::new(Severity::Error, &resource.address, message)
         .attribute(name)
         .evidence(format!("the state has {skip} off and no {name}"))
-        .fix(format!(
-            "first set {name}, or {skip} = true, in an apply that changes nothing else"
-        ));
+        .fix(format!("first set {name}, or {skip} = true, in an apply that changes nothing else"));
     let after = resource.after();
-    too_late(
-        finding,
-        after.at(skip).as_bool() == Some(true) || !after.at(name).is_blank(),
-    )
+    too_late(finding, after.at(skip).as_bool() == Some(true) || !after.at(name).is_blank())
 }
 
 fn too_late(finding: Finding, is_lifted_in_this_plan: bool) -> Finding {
     match is_lifted_in_this_plan {
-        true => finding
-            .cause("a delete obeys the state, so the new setting reaches only the new object"),
+        true => finding.cause("a delete obeys the state, so the new setting reaches only the new object"),
         false => finding,
     }
 }
 
 fn step(resource: &ResourceChange) -> &'static str {
-    if resource.action() == Action::Delete {
-        "delete"
-    } else {
-        "replacement"
-    }
+    if resource.action() == Action::Delete { "delete" } else { "replacement" }
 }

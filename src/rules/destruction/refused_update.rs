@@ -35,21 +35,9 @@ version.",
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for resource in cx
-        .index
-        .changed()
-        .iter()
-        .filter(|resource| resource.action() == Action::Update)
-    {
-        let refusals = cx
-            .knowledge
-            .updates
-            .get(&resource.resource_type)
-            .into_iter()
-            .flatten();
-        let refused = refusals
-            .filter(|refusal| is_refused(resource, refusal))
-            .unique_by(|refusal| &refusal.attribute);
+    for resource in cx.index.changed().iter().filter(|resource| resource.action() == Action::Update) {
+        let refusals = cx.knowledge.updates.get(&resource.resource_type).into_iter().flatten();
+        let refused = refusals.filter(|refusal| is_refused(resource, refusal)).unique_by(|refusal| &refusal.attribute);
         findings.extend(refused.map(|refusal| report(cx, resource, refusal)));
     }
     findings
@@ -60,10 +48,7 @@ fn is_refused(resource: &ResourceChange, refusal: &Refusal) -> bool {
     let may_be_on = |flag: Value| flag.is_unknown() || flag.as_bool() == Some(true);
     makes_change(resource, refusal) == Some(true)
         && refusal.when.iter().all(|when| when.holds(before))
-        && refusal
-            .same
-            .iter()
-            .all(|same| before.at(same).same_as(after.at(same)))
+        && refusal.same.iter().all(|same| before.at(same).same_as(after.at(same)))
         && !refusal.unless.iter().any(|unless| unless.may_hold(after))
         && !refusal.flag.iter().any(|flag| may_be_on(after.at(flag)))
 }
@@ -74,16 +59,9 @@ fn makes_change(resource: &ResourceChange, refusal: &Refusal) -> Option<bool> {
     let old = || old_value(resource, refusal);
     let versions = || {
         let is_edited = !resource.before().at(&refusal.attribute).same_as(new);
-        is_edited.then(|| {
-            Some((
-                EngineVersion::parse(&old().as_str()?),
-                EngineVersion::parse(&new.as_str()?),
-            ))
-        })?
+        is_edited.then(|| Some((EngineVersion::parse(&old().as_str()?), EngineVersion::parse(&new.as_str()?))))?
     };
-    let direction = |parts| {
-        versions().and_then(|(old, new)| old.direction(&new, refusal.parts.unwrap_or(parts)))
-    };
+    let direction = |parts| versions().and_then(|(old, new)| old.direction(&new, refusal.parts.unwrap_or(parts)));
     Some(match refusal.refuses {
         Refused::Downgrade => direction(usize::MAX)? == Ordering::Less,
         Refused::MajorUpgrade => direction(1)? == Ordering::Greater,
@@ -97,11 +75,7 @@ fn makes_change(resource: &ResourceChange, refusal: &Refusal) -> Option<bool> {
 
 fn old_value<'a>(resource: &ResourceChange<'a>, refusal: &Refusal) -> Value<'a> {
     let before = resource.before();
-    let actual = refusal
-        .actual
-        .as_ref()
-        .map(|actual| before.at(actual))
-        .filter(|actual| !actual.is_blank());
+    let actual = refusal.actual.as_ref().map(|actual| before.at(actual)).filter(|actual| !actual.is_blank());
     actual.unwrap_or_else(|| before.at(&refusal.attribute))
 }
 
@@ -111,63 +85,50 @@ fn amount(value: Value) -> Option<i64> {
 }
 
 fn removed<'a>(resource: &ResourceChange<'a>, path: &str) -> Option<Value<'a>> {
-    let kept: HashSet<_> = resource
-        .after()
-        .select(path)
-        .into_iter()
-        .map(Value::known)
-        .collect::<Option<_>>()?;
-    resource
-        .before()
-        .select(path)
-        .into_iter()
-        .find(|old| old.known().is_some_and(|old| !kept.contains(&old)))
+    let kept: HashSet<_> = resource.after().select(path).into_iter().map(Value::known).collect::<Option<_>>()?;
+    resource.before().select(path).into_iter().find(|old| old.known().is_some_and(|old| !kept.contains(&old)))
 }
 
 fn report(cx: &Context, resource: &ResourceChange, refusal: &Refusal) -> Finding {
     let attribute = &refusal.attribute;
     let (old, new) = (old_value(resource, refusal), resource.after().at(attribute));
     // A mark on either side hides both, as in Terraform's own output.
-    let (old, new) = if old.has_sensitive() || new.has_sensitive() {
-        (old.marked(), new.marked())
-    } else {
-        (old, new)
-    };
+    let (old, new) = if old.has_sensitive() || new.has_sensitive() { (old.marked(), new.marked()) } else { (old, new) };
     let flag = refusal.flag.as_deref().unwrap_or("its flag");
     let (problem, fix) = match refusal.refuses {
         Refused::Downgrade => (
             format!("{attribute} cannot go down"),
-            "ask for the version that runs; if the service upgrades it by itself, pin only the major version".to_owned(),
+            "ask for the version that runs; if the service upgrades it by itself, pin only the major version"
+                .to_owned(),
         ),
-        Refused::MajorUpgrade => (format!("a major upgrade needs {flag}"), format!("set {flag} = true, or stay on this major version")),
-        Refused::SkippedMinor => (format!("{attribute} cannot skip a minor version"), "move one minor version in each apply".to_owned()),
+        Refused::MajorUpgrade => {
+            (format!("a major upgrade needs {flag}"), format!("set {flag} = true, or stay on this major version"))
+        }
+        Refused::SkippedMinor => {
+            (format!("{attribute} cannot skip a minor version"), "move one minor version in each apply".to_owned())
+        }
         Refused::Shrink => (
             format!("{attribute} cannot be lowered"),
             format!("keep {attribute} at {} or more, or move the data to a new, smaller resource", cx.quote(old)),
         ),
         Refused::Disabling => (format!("{attribute} cannot be turned off again"), format!("keep {attribute} = true")),
-        Refused::Removal => (format!("no {attribute} can be removed"), "put it back, or move to a new resource".to_owned()),
+        Refused::Removal => {
+            (format!("no {attribute} can be removed"), "put it back, or move to a new resource".to_owned())
+        }
     };
-    let evidence =
-        match removed(resource, attribute).filter(|_| refusal.refuses == Refused::Removal) {
-            Some(gone) => format!("{attribute}: {} is removed", cx.quote(gone)),
-            None => format!("{attribute}: {} -> {}", cx.quote(old), cx.quote(new)),
-        };
-    let (severity, outcome) = if refusal.doubt.is_some() {
-        (Severity::Warning, "may")
-    } else {
-        (Severity::Error, "will")
+    let evidence = match removed(resource, attribute).filter(|_| refusal.refuses == Refused::Removal) {
+        Some(gone) => format!("{attribute}: {} is removed", cx.quote(gone)),
+        None => format!("{attribute}: {} -> {}", cx.quote(old), cx.quote(new)),
     };
+    let (severity, outcome) =
+        if refusal.doubt.is_some() { (Severity::Warning, "may") } else { (Severity::Error, "will") };
     let message = format!("this update {outcome} be refused: {problem}");
-    let mut finding = Finding::new(severity, &resource.address, message)
-        .attribute(attribute)
-        .evidence(evidence)
-        .fix(fix);
+    let mut finding =
+        Finding::new(severity, &resource.address, message).attribute(attribute).evidence(evidence).fix(fix);
     finding.evidence.extend(refusal.doubt.clone());
     let drift = cx.index.drift(resource.address.as_str());
     match drift.is_some_and(|drift| drift.before().at(attribute).same_as(new)) {
-        true => finding
-            .cause("it changed outside Terraform, and the configuration still has the old value"),
+        true => finding.cause("it changed outside Terraform, and the configuration still has the old value"),
         false => finding,
     }
 }

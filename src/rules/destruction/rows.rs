@@ -6,9 +6,7 @@ use crate::rules::Context;
 
 /// The provider's part of a type's name: `aws` of `aws_subnet`.
 pub fn provider_of(resource_type: &str) -> &str {
-    resource_type
-        .split_once('_')
-        .map_or(resource_type, |(provider, _)| provider)
+    resource_type.split_once('_').map_or(resource_type, |(provider, _)| provider)
 }
 
 /// A type's own row, then the `PROVIDER_*` row that holds for all types of its provider.
@@ -31,15 +29,7 @@ pub fn is_kept(cx: &Context, resource: &ResourceChange) -> bool {
 pub fn is_local(resource_type: &str) -> bool {
     matches!(
         provider_of(resource_type),
-        "archive"
-            | "cloudinit"
-            | "local"
-            | "null"
-            | "random"
-            | "template"
-            | "terraform"
-            | "time"
-            | "tls"
+        "archive" | "cloudinit" | "local" | "null" | "random" | "template" | "terraform" | "time" | "tls"
     )
 }
 
@@ -48,9 +38,5 @@ pub fn is_routine(cx: &Context, resource_type: &str) -> bool {
     is_local(resource_type)
         || resource_type.ends_with("_object")
         || resource_type.ends_with("_blob")
-        || cx
-            .knowledge
-            .volatility
-            .get(resource_type)
-            .is_some_and(|row| row.routine_replacement)
+        || cx.knowledge.volatility.get(resource_type).is_some_and(|row| row.routine_replacement)
 }

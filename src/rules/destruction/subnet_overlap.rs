@@ -60,17 +60,12 @@ struct Network<'a> {
 fn check(cx: &Context) -> Vec<Finding> {
     let members = || {
         let types =
-            cx.index.types().iter().filter_map(|&name| {
-                Some((cx.index.of_type(name), cx.knowledge.subnets.get(name)?))
-            });
+            cx.index.types().iter().filter_map(|&name| Some((cx.index.of_type(name), cx.knowledge.subnets.get(name)?)));
         types.flat_map(|(resources, row)| resources.iter().map(move |&resource| (resource, row)))
     };
     let mut networks: BTreeMap<NetworkKey, Network> = BTreeMap::new();
     for (resource, row) in members().filter(|(resource, _)| resource.action().writes()) {
-        let new: Vec<_> = claims(resource, row)
-            .into_iter()
-            .filter(|claim| claim.hold == Hold::New)
-            .collect();
+        let new: Vec<_> = claims(resource, row).into_iter().filter(|claim| claim.hold == Hold::New).collect();
         if let Some(key) = new.first().and_then(|_| planned_network(cx, resource)) {
             networks.entry(key).or_default().claims.extend(new);
         }
@@ -81,47 +76,30 @@ fn check(cx: &Context) -> Vec<Finding> {
     // An extension that cannot be placed may belong to any network.
     let mut stray_space = Vec::new();
     // Nothing that exists can be in a network whose id is not known yet.
-    let is_any_named = networks
-        .keys()
-        .any(|key| matches!(key, NetworkKey::Named { .. }));
-    for (resource, row) in
-        members().filter(|(resource, _)| is_any_named || resource.action().writes())
-    {
+    let is_any_named = networks.keys().any(|key| matches!(key, NetworkKey::Named { .. }));
+    for (resource, row) in members().filter(|(resource, _)| is_any_named || resource.action().writes()) {
         if row.role == Part::Subnet {
             let key = named_network(cx, resource, row, resource.before());
             if let Some(network) = key.and_then(|key| networks.get_mut(&key)) {
-                network.claims.extend(
-                    claims(resource, row)
-                        .into_iter()
-                        .filter(|claim| claim.hold != Hold::New),
-                );
+                network.claims.extend(claims(resource, row).into_iter().filter(|claim| claim.hold != Hold::New));
             }
         } else if resource.action().survives() {
             match planned_network(cx, resource) {
-                None | Some(NetworkKey::Expression { .. }) => {
-                    stray_space.extend(ranges(resource.after(), &row.ranges))
-                }
+                None | Some(NetworkKey::Expression { .. }) => stray_space.extend(ranges(resource.after(), &row.ranges)),
                 Some(key) => {
                     let Some(network) = networks.get_mut(&key) else {
                         continue;
                     };
                     network.space.extend(ranges(resource.after(), &row.ranges));
-                    network.resource = network
-                        .resource
-                        .or((row.role == Part::Network).then_some(resource));
+                    network.resource = network.resource.or((row.role == Part::Network).then_some(resource));
                 }
             }
         }
     }
-    let stray_space = stray_space
-        .into_iter()
-        .unique_by(|range| (range.addresses, range.attribute))
-        .collect_vec();
+    let stray_space = stray_space.into_iter().unique_by(|range| (range.addresses, range.attribute)).collect_vec();
     let mut findings = Vec::new();
     for network in networks.values_mut() {
-        network
-            .claims
-            .sort_by_key(|claim| (claim.addresses, claim.hold));
+        network.claims.sort_by_key(|claim| (claim.addresses, claim.hold));
         findings.extend(overlaps(cx, &network.claims));
         findings.extend(outside(cx, network, &stray_space));
     }
@@ -137,40 +115,13 @@ fn claims<'a>(resource: &'a ResourceChange<'a>, row: &'a Row) -> Vec<Claim<'a>> 
         _ => &[],
     };
     let old = ranges(resource.before(), paths);
-    let new = if action.writes() {
-        ranges(resource.after(), paths)
-    } else {
-        Vec::new()
-    };
-    let is_among = |range: &Range, others: &[Range]| {
-        others
-            .iter()
-            .any(|other| other.addresses == range.addresses)
-    };
-    let is_released =
-        |range: &Range| action.destroys() || (action == Action::Update && !is_among(range, &new));
-    let old_claims = old.iter().map(|range| {
-        (
-            range,
-            if is_released(range) {
-                Hold::Released
-            } else {
-                Hold::Kept
-            },
-        )
-    });
-    let new_claims = new
-        .iter()
-        .filter(|range| action.creates() || !is_among(range, &old))
-        .map(|range| (range, Hold::New));
-    let claim = |(&range, hold): (&Range<'a>, Hold)| {
-        Some(Claim {
-            resource,
-            range,
-            addresses: range.addresses?,
-            hold,
-        })
-    };
+    let new = if action.writes() { ranges(resource.after(), paths) } else { Vec::new() };
+    let is_among = |range: &Range, others: &[Range]| others.iter().any(|other| other.addresses == range.addresses);
+    let is_released = |range: &Range| action.destroys() || (action == Action::Update && !is_among(range, &new));
+    let old_claims = old.iter().map(|range| (range, if is_released(range) { Hold::Released } else { Hold::Kept }));
+    let new_claims =
+        new.iter().filter(|range| action.creates() || !is_among(range, &old)).map(|range| (range, Hold::New));
+    let claim = |(&range, hold): (&Range<'a>, Hold)| Some(Claim { resource, range, addresses: range.addresses?, hold });
     old_claims.chain(new_claims).filter_map(claim).collect()
 }
 
@@ -188,61 +139,41 @@ fn conflict(new: &Claim, other: &Claim) -> Option<Severity> {
 }
 
 fn overlaps(cx: &Context, sorted: &[Claim]) -> Vec<Finding> {
-    let keys = sorted
-        .iter()
-        .map(|claim| (claim.addresses, claim.hold))
-        .collect_vec();
+    let keys = sorted.iter().map(|claim| (claim.addresses, claim.hold)).collect_vec();
     let mut by_subject: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (outer, inner) in nested(&keys) {
         let Some((outer, inner)) = sorted.get(outer).zip(sorted.get(inner)) else {
             continue;
         };
         // A range that is too wide is one fault, however many it covers.
-        let (new, other) = if outer.hold == Hold::New {
-            (outer, inner)
-        } else {
-            (inner, outer)
-        };
+        let (new, other) = if outer.hold == Hold::New { (outer, inner) } else { (inner, outer) };
         if let Some(severity) = conflict(new, other).filter(|_| new.hold == Hold::New) {
-            by_subject
-                .entry(&new.resource.address)
-                .or_default()
-                .push((severity, new, other));
+            by_subject.entry(&new.resource.address).or_default().push((severity, new, other));
         }
     }
     let report = |conflicts: Vec<(Severity, &Claim, &Claim)>| {
-        let worst = conflicts
-            .into_iter()
-            .max_set_by_key(|&(severity, ..)| severity);
+        let worst = conflicts.into_iter().max_set_by_key(|&(severity, ..)| severity);
         let &(severity, new, _) = worst.first()?;
         let (message, fix) = match severity {
-            Severity::Error => (
-                "this subnet overlaps another in the same network",
-                "give it a range that no other subnet uses",
-            ),
+            Severity::Error => {
+                ("this subnet overlaps another in the same network", "give it a range that no other subnet uses")
+            }
             _ => (
                 "this subnet overlaps one that may not be gone yet when it is created",
                 "release the old range in one apply, and take it in the next",
             ),
         };
-        let mut finding = Finding::new(severity, &new.resource.address, message)
-            .attribute(new.range.attribute)
-            .fix(fix);
-        finding
-            .evidence
-            .extend(worst.iter().take(MOST_QUOTED).map(|(_, new, other)| {
-                let whose = if other.hold == Hold::Released {
-                    "the old"
-                } else {
-                    "the"
-                };
-                format!(
-                    "{} overlaps {whose} {} of {}",
-                    cx.quote(new.range.value),
-                    cx.quote(other.range.value),
-                    other.resource.address
-                )
-            }));
+        let mut finding =
+            Finding::new(severity, &new.resource.address, message).attribute(new.range.attribute).fix(fix);
+        finding.evidence.extend(worst.iter().take(MOST_QUOTED).map(|(_, new, other)| {
+            let whose = if other.hold == Hold::Released { "the old" } else { "the" };
+            format!(
+                "{} overlaps {whose} {} of {}",
+                cx.quote(new.range.value),
+                cx.quote(other.range.value),
+                other.resource.address
+            )
+        }));
         Some(finding.related(worst.iter().map(|(.., other)| &other.resource.address)))
     };
     by_subject.into_values().filter_map(report).collect()
@@ -252,53 +183,28 @@ fn outside(cx: &Context, network: &Network, stray_space: &[Range]) -> Vec<Findin
     let Some(owner) = network.resource else {
         return Vec::new();
     };
-    let is_ipv6 = |range: &Range| {
-        range
-            .addresses
-            .map_or(range.attribute.contains("ipv6"), |net| net.addr().is_ipv6())
-    };
+    let is_ipv6 = |range: &Range| range.addresses.map_or(range.attribute.contains("ipv6"), |net| net.addr().is_ipv6());
     let may_hold = |space: &Range, claim: &Claim| match space.addresses {
         Some(addresses) => addresses.contains(&claim.addresses),
         None => is_ipv6(&claim.range) || !is_ipv6(space),
     };
     let is_outside = |claim: &&Claim| {
         claim.hold == Hold::New
-            && network
-                .space
-                .iter()
-                .any(|space| is_ipv6(space) == is_ipv6(&claim.range))
-            && !network
-                .space
-                .iter()
-                .chain(stray_space)
-                .any(|space| may_hold(space, claim))
+            && network.space.iter().any(|space| is_ipv6(space) == is_ipv6(&claim.range))
+            && !network.space.iter().chain(stray_space).any(|space| may_hold(space, claim))
     };
     let report = |claim: &Claim| {
-        let space = network
-            .space
-            .iter()
-            .filter(|space| space.addresses.is_some())
-            .map(|space| cx.quote(space.value));
-        Finding::new(
-            Severity::Error,
-            &claim.resource.address,
-            "this subnet lies outside its network",
-        )
-        .attribute(claim.range.attribute)
-        .related([&owner.address])
-        .evidence(format!(
-            "{} is not inside {} of {}",
-            cx.quote(claim.range.value),
-            some_of(space, MOST_QUOTED),
-            owner.address
-        ))
-        .fix("give it a range inside the network, or add that range to the network")
+        let space = network.space.iter().filter(|space| space.addresses.is_some()).map(|space| cx.quote(space.value));
+        Finding::new(Severity::Error, &claim.resource.address, "this subnet lies outside its network")
+            .attribute(claim.range.attribute)
+            .related([&owner.address])
+            .evidence(format!(
+                "{} is not inside {} of {}",
+                cx.quote(claim.range.value),
+                some_of(space, MOST_QUOTED),
+                owner.address
+            ))
+            .fix("give it a range inside the network, or add that range to the network")
     };
-    network
-        .claims
-        .iter()
-        .filter(is_outside)
-        .unique_by(|claim| &claim.resource.address)
-        .map(report)
-        .collect()
+    network.claims.iter().filter(is_outside).unique_by(|claim| &claim.resource.address).map(report).collect()
 }

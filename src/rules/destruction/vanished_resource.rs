@@ -50,17 +50,12 @@ fn check(cx: &Context) -> Vec<Finding> {
     });
     let mut by_cloud: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for drift in gone {
-        by_cloud
-            .entry(provider_of(&drift.resource_type))
-            .or_default()
-            .push(drift);
+        by_cloud.entry(provider_of(&drift.resource_type)).or_default().push(drift);
     }
     let mut findings = Vec::new();
     for (cloud, gone) in by_cloud {
         // The whole cloud first: one wrong account may sit behind several aliases.
-        if let Some(finding) =
-            wholesale(cx, cloud, None, &gone).filter(|finding| finding.severity == Severity::Error)
-        {
+        if let Some(finding) = wholesale(cx, cloud, None, &gone).filter(|finding| finding.severity == Severity::Error) {
             findings.push(finding);
             continue;
         }
@@ -72,9 +67,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         {
             match wholesale(cx, cloud, provider, &gone) {
                 Some(finding) => findings.push(finding),
-                None => {
-                    findings.extend(gone.iter().filter_map(|drift| comes_back_empty(cx, drift)))
-                }
+                None => findings.extend(gone.iter().filter_map(|drift| comes_back_empty(cx, drift))),
             }
         }
     }
@@ -85,69 +78,39 @@ fn check(cx: &Context) -> Vec<Finding> {
 /// changes to tell by.
 fn is_wanted(cx: &Context, drift: &ResourceChange) -> bool {
     cx.plan.resource_changes.is_empty()
-        || cx
-            .index
-            .resource(drift.address.as_str())
-            .is_some_and(|planned| planned.action() == Action::Create)
+        || cx.index.resource(drift.address.as_str()).is_some_and(|planned| planned.action() == Action::Create)
 }
 
 /// The objects of a cloud, or of one of its provider configurations, that the refresh found.
 fn survivors(cx: &Context, cloud: &str, provider: Option<&str>) -> usize {
-    let in_changes = cx
-        .plan
-        .resource_changes
-        .iter()
-        .filter(|resource| resource.is_managed() && !resource.before().is_null());
+    let in_changes =
+        cx.plan.resource_changes.iter().filter(|resource| resource.is_managed() && !resource.before().is_null());
     let in_changes = in_changes.map(|resource| (&resource.resource_type, &resource.address));
-    let in_state = cx
-        .plan
-        .prior_state
-        .iter()
-        .filter(|state| state.mode == Mode::Managed);
+    let in_state = cx.plan.prior_state.iter().filter(|state| state.mode == Mode::Managed);
     let all = in_changes.chain(in_state.map(|state| (&state.resource_type, &state.address)));
-    let of_cloud = all
-        .filter(|(resource_type, _)| provider_of(resource_type) == cloud)
-        .map(|(_, address)| address)
-        .unique();
+    let of_cloud =
+        all.filter(|(resource_type, _)| provider_of(resource_type) == cloud).map(|(_, address)| address).unique();
     of_cloud
-        .filter(|address| {
-            provider.is_none()
-                || links::provider(cx, address).is_none_or(|key| Some(key) == provider)
-        })
+        .filter(|address| provider.is_none() || links::provider(cx, address).is_none_or(|key| Some(key) == provider))
         .count()
 }
 
-fn wholesale(
-    cx: &Context,
-    cloud: &str,
-    provider: Option<&str>,
-    gone: &[&ResourceChange],
-) -> Option<Finding> {
+fn wholesale(cx: &Context, cloud: &str, provider: Option<&str>, gone: &[&ResourceChange]) -> Option<Finding> {
     let finding = |severity, message| {
-        let stores = gone
-            .iter()
-            .filter(|drift| lost_store(cx, drift).is_some())
-            .map(|drift| &drift.address)
-            .collect_vec();
+        let stores =
+            gone.iter().filter(|drift| lost_store(cx, drift).is_some()).map(|drift| &drift.address).collect_vec();
         let mut finding = Finding::about_plan(severity, message)
             .attribute(provider.unwrap_or(cloud))
             .related(gone.iter().map(|drift| &drift.address));
-        finding.evidence.extend(
-            stores
-                .first()
-                .map(|_| format!("these held data: {}", some_of(&stores, 3))),
-        );
+        finding.evidence.extend(stores.first().map(|_| format!("these held data: {}", some_of(&stores, 3))));
         finding.fix("check the provider's credentials and region; an apply would drop the originals from the state")
     };
     if let Some(old) = former_region(cx, gone) {
-        let message = format!(
-            "the refresh did not find {}",
-            count(gone.len(), &format!("{cloud} resource"))
+        let message = format!("the refresh did not find {}", count(gone.len(), &format!("{cloud} resource")));
+        return Some(
+            finding(Severity::Error, message)
+                .cause(format!("the state has them in {}, and the provider now names another region", old.show(cx))),
         );
-        return Some(finding(Severity::Error, message).cause(format!(
-            "the state has them in {}, and the provider now names another region",
-            old.show(cx)
-        )));
     }
     if gone.len() < FEWEST_FOR_ALL {
         return None;
@@ -155,10 +118,7 @@ fn wholesale(
     let (severity, message) = match survivors(cx, cloud, provider) {
         0 => (
             Severity::Error,
-            format!(
-                "all {} {cloud} resources are gone from where the state says they are",
-                gone.len()
-            ),
+            format!("all {} {cloud} resources are gone from where the state says they are", gone.len()),
         ),
         left if gone.len() >= FEWEST_FOR_MOST && gone.len() > left => (
             Severity::Warning,
@@ -171,40 +131,26 @@ fn wholesale(
         _ => return None,
     };
     Some(
-        finding(severity, message)
-            .cause("the provider probably points at another account, project, cluster or region"),
+        finding(severity, message).cause("the provider probably points at another account, project, cluster or region"),
     )
 }
 
 /// Before version 6 the AWS provider looks for every object in its current region. From then on an
 /// object keeps a `region` of its own.
 fn former_region<'a>(cx: &Context, gone: &[&ResourceChange<'a>]) -> Option<Region<'a>> {
-    let regional = gone
-        .iter()
-        .filter(|drift| drift.before().get("region").is_absent());
+    let regional = gone.iter().filter(|drift| drift.before().get("region").is_absent());
     let mut regions = regional.filter_map(|drift| {
-        Some((
-            Region::in_reference(drift.before().get("arn"))?,
-            links::provider_region(cx, drift)?,
-        ))
+        Some((Region::in_reference(drift.before().get("arn"))?, links::provider_region(cx, drift)?))
     });
     // Without source a provider's `region` may be only a part of the real one, such as a map's key.
     let has_moved = |(old, new): &(Region, String)| {
-        new.matches('-').count() >= 2
-            && new.ends_with(|c: char| c.is_ascii_digit())
-            && !old.is_called(new)
+        new.matches('-').count() >= 2 && new.ends_with(|c: char| c.is_ascii_digit()) && !old.is_called(new)
     };
-    regions
-        .next()
-        .filter(|first| has_moved(first) && regions.all(|pair| has_moved(&pair)))
-        .map(|(old, _)| old)
+    regions.next().filter(|first| has_moved(first) && regions.all(|pair| has_moved(&pair))).map(|(old, _)| old)
 }
 
 fn lost_store<'a>(cx: &'a Context, drift: &ResourceChange) -> Option<&'a stateful::Row> {
-    cx.knowledge
-        .stateful
-        .get(&drift.resource_type)
-        .filter(|row| row.holds_data(drift.before()))
+    cx.knowledge.stateful.get(&drift.resource_type).filter(|row| row.holds_data(drift.before()))
 }
 
 fn comes_back_empty(cx: &Context, drift: &ResourceChange) -> Option<Finding> {

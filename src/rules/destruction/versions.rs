@@ -17,17 +17,11 @@ pub struct EngineVersion(Vec<Part>);
 impl EngineVersion {
     /// Separators and case do not count.
     pub fn parse(text: &str) -> Self {
-        let runs = text
-            .chars()
-            .chunk_by(|c| (c.is_ascii_digit(), c.is_alphabetic()));
-        let parts = runs
-            .into_iter()
-            .filter(|(class, _)| *class != (false, false))
-            .map(|(_, run)| {
-                let run: String = run.collect();
-                run.parse()
-                    .map_or_else(|_| Part::Word(run.to_lowercase()), Part::Number)
-            });
+        let runs = text.chars().chunk_by(|c| (c.is_ascii_digit(), c.is_alphabetic()));
+        let parts = runs.into_iter().filter(|(class, _)| *class != (false, false)).map(|(_, run)| {
+            let run: String = run.collect();
+            run.parse().map_or_else(|_| Part::Word(run.to_lowercase()), Part::Number)
+        });
         Self(parts.collect())
     }
 
@@ -73,24 +67,9 @@ mod tests {
             ("15.4", "15.10", 1, None),
             ("15.10", "15", 9, None),
             ("6.2", "6.x", 9, None),
-            (
-                "8.0.mysql_aurora.3.05.2",
-                "8.0.mysql_aurora.3.04.9",
-                9,
-                Some(Less),
-            ),
-            (
-                "5.7.mysql_aurora.2.11.4",
-                "8.0.mysql_aurora.3.04.0",
-                2,
-                Some(Greater),
-            ),
-            (
-                "19.0.0.0.ru-2024-04.rur-2024-04.r1",
-                "19.0.0.0.ru-2023-10.rur-2023-10.r1",
-                99,
-                Some(Less),
-            ),
+            ("8.0.mysql_aurora.3.05.2", "8.0.mysql_aurora.3.04.9", 9, Some(Less)),
+            ("5.7.mysql_aurora.2.11.4", "8.0.mysql_aurora.3.04.0", 2, Some(Greater)),
+            ("19.0.0.0.ru-2024-04.rur-2024-04.r1", "19.0.0.0.ru-2023-10.rur-2023-10.r1", 99, Some(Less)),
             ("Elasticsearch_7.10", "OpenSearch_1.3", 9, None),
             ("POSTGRES_16", "POSTGRES_9_6", 2, Some(Less)),
             ("MYSQL_8_0_37", "MYSQL_8_0_36", 2, None),

@@ -37,27 +37,16 @@ Give each instance its own name, or declare the object once and pass its id to t
 
 fn check(cx: &Context) -> Vec<Finding> {
     let objects = Objects::new(cx);
-    let mut found = collisions::find(&objects, |identity| {
-        !identity.name.is_empty() || !identity.is_setting()
-    });
+    let mut found = collisions::find(&objects, |identity| !identity.name.is_empty() || !identity.is_setting());
     found.retain(|it| !it.is_between_owners(&objects));
     found.retain(|it| !(it.subject.identity.repeatable && it.agrees(&objects)));
     // Two subnets with one range are an overlap, which has its own rule.
     found.retain(|it| {
         it.subject.attribute() != Some("cidr_block")
-            || cx
-                .knowledge
-                .subnets
-                .get(&it.subject.resource.resource_type)
-                .is_none()
+            || cx.knowledge.subnets.get(&it.subject.resource.resource_type).is_none()
     });
-    let by_block = found
-        .iter()
-        .map(|it| ((it.subject.resource.address.block(), severity(it)), it));
-    grouped(by_block)
-        .iter()
-        .filter_map(|group| finding(cx, group))
-        .collect()
+    let by_block = found.iter().map(|it| ((it.subject.resource.address.block(), severity(it)), it));
+    grouped(by_block).iter().filter_map(|group| finding(cx, group)).collect()
 }
 
 fn severity(collision: &Collision) -> Severity {
@@ -78,17 +67,8 @@ fn finding(cx: &Context, group: &[&Collision]) -> Option<Finding> {
         OnDuplicate::Overwritten => "the last one written wins, and deleting either deletes it",
         OnDuplicate::Allowed => "there will be separate objects of one name",
     };
-    let message = format!(
-        "{} resources have the same name: {outcome}",
-        first.others.len() + 1
-    );
-    let line = |it: &&Collision| {
-        format!(
-            "{}: {}",
-            it.subject.describe(cx),
-            some_of(it.addresses(), 3)
-        )
-    };
+    let message = format!("{} resources have the same name: {outcome}", first.others.len() + 1);
+    let line = |it: &&Collision| format!("{}: {}", it.subject.describe(cx), some_of(it.addresses(), 3));
     let mut finding = Finding::new(severity(first), &subject.resource.address, message)
         .related(group.iter().flat_map(|it| it.addresses()));
     finding.attribute = subject.attribute().map(str::to_owned);

@@ -50,71 +50,43 @@ fn check(cx: &Context) -> Vec<Finding> {
         match shift.series.rest.is_empty() {
             true => (
                 Address::new(list.module()).block().into_owned(),
-                shift
-                    .slides
-                    .iter()
-                    .map(|it| (it.from.index, it.to.index))
-                    .collect(),
+                shift.slides.iter().map(|it| (it.from.index, it.to.index)).collect(),
             ),
             false => (list.block().into_owned(), Vec::new()),
         }
     };
     let groups = grouped(shifts.iter().map(|shift| (edit(shift), shift)));
-    groups
-        .into_iter()
-        .filter_map(|group| finding(cx, &roster, group))
-        .collect()
+    groups.into_iter().filter_map(|group| finding(cx, &roster, group)).collect()
 }
 
-fn finding<'a>(
-    cx: &Context<'a>,
-    roster: &Roster<'a>,
-    mut group: Vec<&Shift<'a>>,
-) -> Option<Finding> {
+fn finding<'a>(cx: &Context<'a>, roster: &Roster<'a>, mut group: Vec<&Shift<'a>>) -> Option<Finding> {
     group.sort_by_key(|shift| std::cmp::Reverse(shift.severity));
     let shift = group.first()?;
-    let mut ends = shift
-        .slides
-        .iter()
-        .flat_map(|slide| [slide.to.resource, slide.from.resource]);
+    let mut ends = shift.slides.iter().flat_map(|slide| [slide.to.resource, slide.from.resource]);
     let subject = ends.find(|it| it.action().has_both_sides())?;
     let slides = group.iter().flat_map(|shift| &shift.slides);
     let outcome = match subject.action().is_replace() {
         true => "each is destroyed and made again",
         false => "each is edited into its neighbour",
     };
-    let message = format!(
-        "a list edit moves {} to another index: {outcome}",
-        count(slides.clone().count(), "object")
-    );
-    let attribute = shift
-        .attributes
-        .iter()
-        .find(|it| !agrees(subject.after().at(it), subject.before().at(it)));
+    let message = format!("a list edit moves {} to another index: {outcome}", count(slides.clone().count(), "object"));
+    let attribute = shift.attributes.iter().find(|it| !agrees(subject.after().at(it), subject.before().at(it)));
     let line = |slide: &Slide| {
-        let value =
-            attribute.map(|it| format!("{it} = {} ", cx.quote(slide.to.resource.after().at(it))));
-        format!(
-            "{}moves from {} to {}",
-            value.unwrap_or_default(),
-            slide.from.key,
-            slide.to.key
-        )
+        let value = attribute.map(|it| format!("{it} = {} ", cx.quote(slide.to.resource.after().at(it))));
+        format!("{}moves from {} to {}", value.unwrap_or_default(), slide.from.key, slide.to.key)
     };
     let mut finding = Finding::new(shift.severity, &subject.address, message)
-        .related(
-            slides.flat_map(|slide| [&slide.from.resource.address, &slide.to.resource.address]),
-        )
-        .cause(format!(
-            "the instances of {} go by their position in a list",
-            shift.series.list
-        ));
+        .related(slides.flat_map(|slide| [&slide.from.resource.address, &slide.to.resource.address]))
+        .cause(format!("the instances of {} go by their position in a list", shift.series.list));
     finding.attribute = attribute.cloned();
     finding.evidence = examples(shift.slides.iter().map(line));
     finding.hcl = blocks(cx, roster, &group);
     Some(match finding.hcl {
-        Some(_) => finding.fix("change count to for_each with these keys and add these blocks; or edit only the end of the list"),
-        None => finding.fix("change count to for_each and move each instance to its key; or edit only the end of the list"),
+        Some(_) => finding
+            .fix("change count to for_each with these keys and add these blocks; or edit only the end of the list"),
+        None => {
+            finding.fix("change count to for_each and move each instance to its key; or edit only the end of the list")
+        }
     })
 }
 
@@ -122,13 +94,8 @@ fn blocks<'a>(cx: &Context<'a>, roster: &Roster<'a>, group: &[&Shift<'a>]) -> Op
     let mut blocks = Blocks::new(cx);
     for of_list in grouped(group.iter().map(|shift| (shift.series.list, shift))) {
         let list = of_list.first()?.series.list;
-        let fullest_first = of_list
-            .iter()
-            .sorted_by_key(|shift| std::cmp::Reverse(shift.slides.len()));
-        let Some(keyed) = fullest_first
-            .into_iter()
-            .find_map(|shift| roster.keyed(cx, shift))
-        else {
+        let fullest_first = of_list.iter().sorted_by_key(|shift| std::cmp::Reverse(shift.slides.len()));
+        let Some(keyed) = fullest_first.into_iter().find_map(|shift| roster.keyed(cx, shift)) else {
             continue;
         };
         blocks.comment(&format!(

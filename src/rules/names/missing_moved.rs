@@ -46,11 +46,7 @@ resource. Before Terraform 1.1, use `terraform state mv`.",
 fn check(cx: &Context) -> Vec<Finding> {
     let objects = Objects::new(cx);
     let mut findings = changes_of_address(&objects);
-    findings.extend(
-        rivalry::absorbed(&objects)
-            .iter()
-            .filter_map(|it| moved_inline(cx, it)),
-    );
+    findings.extend(rivalry::absorbed(&objects).iter().filter_map(|it| moved_inline(cx, it)));
     findings
 }
 
@@ -61,22 +57,13 @@ fn changes_of_address(objects: &Objects) -> Vec<Finding> {
         return Vec::new();
     }
     let is_shifted = shifted(objects, &pairs);
-    pairs
-        .iter_mut()
-        .zip(&is_shifted)
-        .filter(|(_, shifted)| **shifted)
-        .for_each(|(pair, _)| pair.severity = None);
+    pairs.iter_mut().zip(&is_shifted).filter(|(_, shifted)| **shifted).for_each(|(pair, _)| pair.severity = None);
     let mut edits = Vec::<String>::new();
     for pair in &pairs {
-        let edit = match (
-            Transition::of(pair),
-            pair.follows.and_then(|parent| edits.get(parent)),
-        ) {
-            (Some(modules), _) => format!(
-                "{} {}",
-                Address::new(modules.from).block(),
-                Address::new(modules.to).block()
-            ),
+        let edit = match (Transition::of(pair), pair.follows.and_then(|parent| edits.get(parent))) {
+            (Some(modules), _) => {
+                format!("{} {}", Address::new(modules.from).block(), Address::new(modules.to).block())
+            }
             (None, Some(parents)) => parents.clone(),
             (None, None) => pair.old.address.block().into_owned(),
         };
@@ -88,25 +75,15 @@ fn changes_of_address(objects: &Objects) -> Vec<Finding> {
         let severity = group.first()?.severity?;
         finding(cx, severity, &group, remedies.write(&group))
     };
-    grouped(edits.iter().zip(&pairs))
-        .into_iter()
-        .filter_map(finding)
-        .collect()
+    grouped(edits.iter().zip(&pairs)).into_iter().filter_map(finding).collect()
 }
 
 /// Which pairs only follow a counted module along its list. `index-shift` moves the module.
 fn shifted<'a>(objects: &Objects<'_, 'a>, pairs: &[Pair<'a>]) -> Vec<bool> {
     let list = |pair: &Pair<'a>| shifts::differing_index(&pair.old.address, &pair.new.address);
-    let shifts = if pairs.iter().any(|pair| list(pair).is_some()) {
-        shifts::find(objects)
-    } else {
-        Vec::new()
-    };
+    let shifts = if pairs.iter().any(|pair| list(pair).is_some()) { shifts::find(objects) } else { Vec::new() };
     let lists: HashSet<_> = shifts.iter().map(|shift| shift.series.list).collect();
-    pairs
-        .iter()
-        .map(|pair| list(pair).is_some_and(|list| lists.contains(list)))
-        .collect()
+    pairs.iter().map(|pair| list(pair).is_some_and(|list| lists.contains(list))).collect()
 }
 
 fn finding(cx: &Context, severity: Severity, group: &[&Pair], remedy: Remedy) -> Option<Finding> {
@@ -125,12 +102,7 @@ fn finding(cx: &Context, severity: Severity, group: &[&Pair], remedy: Remedy) ->
         _ => format!("{old} is destroyed, and an object with the same settings is created here"),
     };
     let line = |pair: &&Pair| match &pair.proof {
-        Proof::Name(claim) => format!(
-            "{} -> {}: {}",
-            pair.old.address,
-            pair.new.address,
-            claim.describe(cx)
-        ),
+        Proof::Name(claim) => format!("{} -> {}: {}", pair.old.address, pair.new.address, claim.describe(cx)),
         _ => format!("{} -> {}", pair.old.address, pair.new.address),
     };
     let cause = match Transition::of(first) {
@@ -138,17 +110,11 @@ fn finding(cx: &Context, severity: Severity, group: &[&Pair], remedy: Remedy) ->
             "the resource type changed, and the state was not told"
         }
         Some(_) => "it changed modules without a moved block",
-        None if old.without_key() == first.new.address.without_key() => {
-            "its key changed without a moved block"
-        }
+        None if old.without_key() == first.new.address.without_key() => "its key changed without a moved block",
         None => "the block was renamed without a moved block",
     };
     let mut finding = Finding::new(severity, &first.new.address, message)
-        .related(
-            group
-                .iter()
-                .flat_map(|pair| [&pair.old.address, &pair.new.address]),
-        )
+        .related(group.iter().flat_map(|pair| [&pair.old.address, &pair.new.address]))
         .cause(cause)
         .fix(advice(first, &remedy));
     finding.evidence = examples(group.iter().map(line));
@@ -157,28 +123,14 @@ fn finding(cx: &Context, severity: Severity, group: &[&Pair], remedy: Remedy) ->
 }
 
 fn moved_inline(cx: &Context, absorbed: &Absorbed) -> Option<Finding> {
-    let Absorbed {
-        owner,
-        attribute,
-        deleted,
-        is_certain,
-    } = absorbed;
+    let Absorbed { owner, attribute, deleted, is_certain } = absorbed;
     let mut blocks = Blocks::new(cx);
-    for old in deleted
-        .iter()
-        .filter(|it| !configured::is_declared(cx, &it.address))
-    {
+    for old in deleted.iter().filter(|it| !configured::is_declared(cx, &it.address)) {
         blocks.removed(&old.address.block());
     }
-    let severity = if *is_certain {
-        Severity::Error
-    } else {
-        Severity::Warning
-    };
-    let message = format!(
-        "this delete removes what {attribute} of {} now lists, and nothing adds it again",
-        owner.address
-    );
+    let severity = if *is_certain { Severity::Error } else { Severity::Warning };
+    let message =
+        format!("this delete removes what {attribute} of {} now lists, and nothing adds it again", owner.address);
     let mut finding = Finding::new(severity, &deleted.first()?.address, message)
         .related(deleted.iter().chain([owner]).map(|it| &it.address))
         .cause("the entry moved inline, where it plans no change because it exists")
@@ -190,13 +142,7 @@ fn moved_inline(cx: &Context, absorbed: &Absorbed) -> Option<Finding> {
 fn advice(first: &Pair, remedy: &Remedy) -> String {
     let by_hand = match first.old.resource_type == first.new.resource_type {
         true => "terraform state mv",
-        false
-            if first
-                .identity()
-                .is_some_and(|it| it.on_duplicate != OnDuplicate::Refused) =>
-        {
-            "terraform state rm"
-        }
+        false if first.identity().is_some_and(|it| it.on_duplicate != OnDuplicate::Refused) => "terraform state rm",
         false => "terraform state rm and terraform import",
     };
     if remedy.hcl.is_none() {

@@ -1,10 +1,16 @@
 //! Rules about two resources and one remote object: who names it, who takes it over, who overwrites it.
 
+mod duplicate_name;
+mod index_shift;
+mod missing_moved;
 mod moves;
+mod name_still_taken;
 mod objects;
 mod rivalry;
+mod two_owners;
 
-family! { missing_moved, index_shift, name_still_taken, duplicate_name, two_owners }
+pub(super) const RULES: &[&super::Rule] =
+    &[&missing_moved::RULE, &index_shift::RULE, &name_still_taken::RULE, &duplicate_name::RULE, &two_owners::RULE];
 
 use std::hash::Hash;
 

@@ -54,21 +54,12 @@ struct Taken<'a> {
 fn check(cx: &Context) -> Vec<Finding> {
     let objects = Objects::new(cx);
     let (mut taken, mut released, mut wanted) = (Vec::new(), Vec::new(), Vec::new());
-    for resource in objects
-        .changed_in_name()
-        .filter(|it| it.action().has_both_sides())
-    {
-        let (before, after) = (
-            objects.claims(resource, Side::Before),
-            objects.claims(resource, Side::After),
-        );
+    for resource in objects.changed_in_name().filter(|it| it.action().has_both_sides()) {
+        let (before, after) = (objects.claims(resource, Side::Before), objects.claims(resource, Side::After));
         let old: HashMap<_, _> = before.iter().map(|claim| (&claim.name, claim)).collect();
         let mut kept = HashSet::default();
         for claim in after {
-            match old
-                .get(&claim.name)
-                .filter(|old| likeness(&old.place, &claim.place) != Likeness::Different)
-            {
+            match old.get(&claim.name).filter(|old| likeness(&old.place, &claim.place) != Likeness::Different) {
                 Some(old) => {
                     taken.extend(by_itself(old, claim).filter(|_| kept.is_empty()));
                     kept.insert(&old.name);
@@ -76,24 +67,11 @@ fn check(cx: &Context) -> Vec<Finding> {
                 None => wanted.push(claim),
             }
         }
-        released.extend(
-            before
-                .iter()
-                .filter(|claim| !kept.contains(&claim.name))
-                .cloned(),
-        );
+        released.extend(before.iter().filter(|claim| !kept.contains(&claim.name)).cloned());
     }
     taken.extend(handovers(&objects, released, wanted));
-    let by_block = taken.iter().map(|it| {
-        (
-            (it.claim.resource.address.block(), it.obstacle, it.severity),
-            it,
-        )
-    });
-    grouped(by_block)
-        .iter()
-        .filter_map(|group| finding(cx, group))
-        .collect()
+    let by_block = taken.iter().map(|it| ((it.claim.resource.address.block(), it.obstacle, it.severity), it));
+    grouped(by_block).iter().filter_map(|group| finding(cx, group)).collect()
 }
 
 /// A replacement that keeps its name.
@@ -105,17 +83,8 @@ fn by_itself<'a>(old: &Claim<'a>, claim: Claim<'a>) -> Option<Taken<'a>> {
         (Action::CreateThenDelete, _, None) => Obstacle::CreatedFirst,
         _ => return None,
     };
-    let severity = if claim.identity.routine {
-        Severity::Warning
-    } else {
-        Severity::Error
-    };
-    Some(Taken {
-        holder: claim.resource,
-        claim,
-        obstacle,
-        severity,
-    })
+    let severity = if claim.identity.routine { Severity::Warning } else { Severity::Error };
+    Some(Taken { holder: claim.resource, claim, obstacle, severity })
 }
 
 /// Names that pass between resources, of which at least one stays in the configuration. A plain
@@ -136,21 +105,12 @@ fn handovers<'a>(
         }
     }
     let has_own_life = |claim: &&Claim| claim.is_exclusive() && !claim.identity.routine;
-    let holders: HashMap<_, _> = released
-        .iter()
-        .filter(has_own_life)
-        .map(|claim| (claim.object(), claim))
-        .collect();
+    let holders: HashMap<_, _> = released.iter().filter(has_own_life).map(|claim| (claim.object(), claim)).collect();
     let handover = |claim: &Claim<'a>| {
-        let old = holders
-            .get(&claim.object())
-            .filter(|old| likeness(&old.place, &claim.place) == Likeness::Same)?;
+        let old = holders.get(&claim.object()).filter(|old| likeness(&old.place, &claim.place) == Likeness::Same)?;
         let (holder, taker) = (old.resource, claim.resource);
         let is_move = holder.action() == Action::Delete && taker.action() == Action::Create;
-        if is_move
-            || same(holder, taker)
-            || shifts::differing_index(&holder.address, &taker.address).is_some()
-        {
+        if is_move || same(holder, taker) || shifts::differing_index(&holder.address, &taker.address).is_some() {
             return None;
         }
         let (obstacle, severity) = match (
@@ -162,25 +122,14 @@ fn handovers<'a>(
             (None, Answer::No) => (Obstacle::HandedOver, Severity::Error),
             (None, Answer::CannotTell) => (Obstacle::HandedOver, Severity::Warning),
         };
-        Some(Taken {
-            claim: claim.clone(),
-            holder,
-            obstacle,
-            severity,
-        })
+        Some(Taken { claim: claim.clone(), holder, obstacle, severity })
     };
     wanted.iter().filter_map(handover).collect()
 }
 
 fn finding(cx: &Context, group: &[&Taken]) -> Option<Finding> {
-    let Taken {
-        claim,
-        obstacle,
-        severity,
-        ..
-    } = group.first()?;
-    const SPREADS: &str =
-        "create_before_destroy is set here, or on a resource that depends on this one";
+    let Taken { claim, obstacle, severity, .. } = group.first()?;
+    const SPREADS: &str = "create_before_destroy is set here, or on a resource that depends on this one";
     let (message, cause, fix) = match *obstacle {
         Obstacle::CreatedFirst if claim.is_exclusive() => (
             "the replacement is created first, under the name that the old object still has: apply will fail",
@@ -212,13 +161,8 @@ fn finding(cx: &Context, group: &[&Taken]) -> Option<Finding> {
         true if group.len() == 1 => format!("unchanged: {}", it.claim.describe(cx)),
         _ => format!("{}: held by {}", it.claim.describe(cx), it.holder.address),
     };
-    let involved = group
-        .iter()
-        .flat_map(|it| [&it.claim.resource.address, &it.holder.address]);
-    let mut finding = Finding::new(*severity, &claim.resource.address, message)
-        .related(involved)
-        .cause(cause)
-        .fix(fix);
+    let involved = group.iter().flat_map(|it| [&it.claim.resource.address, &it.holder.address]);
+    let mut finding = Finding::new(*severity, &claim.resource.address, message).related(involved).cause(cause).fix(fix);
     finding.attribute = claim.attribute().map(str::to_owned);
     finding.evidence = examples(group.iter().map(line));
     Some(finding)

@@ -51,22 +51,10 @@ fn check(cx: &Context) -> Vec<Finding> {
         ((it.subject.resource.address.block(), loses), (it, loses))
     });
     let rivalries = rivalry::find(&objects);
-    let rivalries = rivalries.iter().map(|it| {
-        (
-            (it.owner.address.block(), &it.ownership.attribute, it.harm),
-            it,
-        )
-    });
+    let rivalries = rivalries.iter().map(|it| ((it.owner.address.block(), &it.ownership.attribute, it.harm), it));
 
-    let mut findings: Vec<_> = grouped(settings)
-        .iter()
-        .filter_map(|group| overwritten(cx, group))
-        .collect();
-    findings.extend(
-        grouped(rivalries)
-            .iter()
-            .filter_map(|group| contested(group)),
-    );
+    let mut findings: Vec<_> = grouped(settings).iter().filter_map(|group| overwritten(cx, group)).collect();
+    findings.extend(grouped(rivalries).iter().filter_map(|group| contested(group)));
     findings.extend(rivalry::strangers(&objects));
     findings.extend(deleted_for_both(&objects));
     findings
@@ -79,22 +67,9 @@ fn overwritten(cx: &Context, group: &[(&Collision, bool)]) -> Option<Finding> {
         (false, true) => "the last one written replaces the settings of the rest",
         (_, false) => "each overwrites the rest, and deleting one removes it for all",
     };
-    let message = format!(
-        "{} resources manage one setting: {outcome}",
-        first.others.len() + 1
-    );
-    let severity = if loses {
-        Severity::Error
-    } else {
-        Severity::Warning
-    };
-    let line = |(it, _): &(&Collision, bool)| {
-        format!(
-            "{}: {}",
-            it.subject.describe(cx),
-            some_of(it.addresses(), 3)
-        )
-    };
+    let message = format!("{} resources manage one setting: {outcome}", first.others.len() + 1);
+    let severity = if loses { Severity::Error } else { Severity::Warning };
+    let line = |(it, _): &(&Collision, bool)| format!("{}: {}", it.subject.describe(cx), some_of(it.addresses(), 3));
     let mut finding = Finding::new(severity, &first.subject.resource.address, message)
         .related(group.iter().flat_map(|(it, _)| it.addresses()))
         .fix("merge their settings into one resource");
@@ -105,31 +80,17 @@ fn overwritten(cx: &Context, group: &[(&Collision, bool)]) -> Option<Finding> {
 
 fn contested(group: &[&Rivalry]) -> Option<Finding> {
     let first = group.first()?;
-    let (owner, rival, attribute) = (
-        first.owner,
-        *first.rivals.first()?,
-        &first.ownership.attribute,
-    );
+    let (owner, rival, attribute) = (first.owner, *first.rivals.first()?, &first.ownership.attribute);
     let (severity, message) = match first.harm {
-        Harm::Now => (
-            Severity::Error,
-            format!("{attribute} removes what {} manages", rival.address),
-        ),
-        Harm::Later => (
-            Severity::Warning,
-            format!(
-                "{attribute} of {} and {} will undo each other",
-                owner.address, rival.address
-            ),
-        ),
+        Harm::Now => (Severity::Error, format!("{attribute} removes what {} manages", rival.address)),
+        Harm::Later => {
+            (Severity::Warning, format!("{attribute} of {} and {} will undo each other", owner.address, rival.address))
+        }
     };
     let (cause, fix) = match first.ownership.style {
         Style::Inline => (
             format!("{attribute} is set inline, so it removes whatever it does not list"),
-            format!(
-                "take {attribute} out and use {} alone, or declare everything inline",
-                rival.resource_type
-            ),
+            format!("take {attribute} out and use {} alone, or declare everything inline", rival.resource_type),
         ),
         Style::Ignorable => (
             format!("{attribute} removes whatever it does not list"),
@@ -139,20 +100,11 @@ fn contested(group: &[&Rivalry]) -> Option<Finding> {
             ),
         ),
         Style::Authoritative => (
-            format!(
-                "{} is authoritative: it removes whatever {attribute} does not list",
-                owner.resource_type
-            ),
-            format!(
-                "list everything in one {}, or use only additive resources",
-                owner.resource_type
-            ),
+            format!("{} is authoritative: it removes whatever {attribute} does not list", owner.resource_type),
+            format!("list everything in one {}, or use only additive resources", owner.resource_type),
         ),
     };
-    let involved = group
-        .iter()
-        .flat_map(|it| it.rivals.iter().chain([&it.owner]))
-        .map(|it| &it.address);
+    let involved = group.iter().flat_map(|it| it.rivals.iter().chain([&it.owner])).map(|it| &it.address);
     let finding = match owner.action() {
         Action::NoOp => Finding::new(severity, &rival.address, message),
         _ => Finding::new(severity, &owner.address, message).attribute(attribute),
@@ -163,16 +115,11 @@ fn contested(group: &[&Rivalry]) -> Option<Finding> {
 /// Deletes of an object that a resource which stays also stands for.
 fn deleted_for_both(objects: &Objects) -> Vec<Finding> {
     let deleted = objects.changed().filter(|it| it.action() == Action::Delete);
-    let mut claims: Vec<_> = deleted
-        .flat_map(|it| objects.claims(it, Side::Before))
-        .collect();
-    claims.retain(|claim| {
-        claim.held().is_none() && claim.identity.on_duplicate != OnDuplicate::Allowed
-    });
+    let mut claims: Vec<_> = deleted.flat_map(|it| objects.claims(it, Side::Before)).collect();
+    claims.retain(|claim| claim.held().is_none() && claim.identity.on_duplicate != OnDuplicate::Allowed);
     let mut holders = Holders::of(objects, &claims);
     let stays = |it: &Claim| {
-        matches!(it.resource.action(), Action::NoOp | Action::Update)
-            && it.resource.change.importing.is_none()
+        matches!(it.resource.action(), Action::NoOp | Action::Update) && it.resource.change.importing.is_none()
     };
     let shared = claims.iter().filter_map(|old| {
         let others = holders.claims_mut(old)?;
@@ -180,31 +127,18 @@ fn deleted_for_both(objects: &Objects) -> Vec<Finding> {
         others.truncate(1);
         let other = others.first()?.resource;
         // A name that cannot exist twice is shared only after an import, and then the ids agree.
-        let is_one = !old.is_exclusive()
-            || old
-                .resource
-                .before()
-                .get("id")
-                .same_as(other.before().get("id"));
+        let is_one = !old.is_exclusive() || old.resource.before().get("id").same_as(other.before().get("id"));
         is_one.then(|| (old.resource.address.block(), (old, &other.address)))
     });
     let finding = |group: Vec<(&Claim, _)>| {
         let (old, other) = group.first()?;
-        let severity = if old.identity.routine {
-            Severity::Warning
-        } else {
-            Severity::Error
-        };
+        let severity = if old.identity.routine { Severity::Warning } else { Severity::Error };
         let mut finding = Finding::new(
             severity,
             &old.resource.address,
             format!("this delete removes an object that {other} still manages"),
         )
-        .related(
-            group
-                .iter()
-                .flat_map(|(old, other)| [&old.resource.address, *other]),
-        )
+        .related(group.iter().flat_map(|(old, other)| [&old.resource.address, *other]))
         .fix("drop it from the state instead, with a removed block or terraform state rm");
         finding.evidence = examples(group.iter().map(|(old, _)| old.describe(objects.cx)));
         Some(finding)

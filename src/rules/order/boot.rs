@@ -14,48 +14,21 @@ const SCRIPT_FAILS: &str = "its boot script runs once, and may find no way out o
 const NODES_FAIL: &str = "its nodes cannot join the cluster without a way out of the network";
 
 pub fn gaps<'g>(blocks: &Blocks<'g>) -> Vec<Gap<'g>> {
-    let rows = blocks
-        .types
-        .iter()
-        .filter_map(|&name| Some((name, blocks.knowledge.network.get(name)?)))
-        .collect_vec();
-    let machines = rows
-        .iter()
-        .filter(|(name, row)| row.machine && blocks.creates_any(name))
-        .collect_vec();
+    let rows = blocks.types.iter().filter_map(|&name| Some((name, blocks.knowledge.network.get(name)?))).collect_vec();
+    let machines = rows.iter().filter(|(name, row)| row.machine && blocks.creates_any(name)).collect_vec();
     if machines.is_empty() {
         return Vec::new();
     }
-    let needed = blocks.absent(
-        rows.iter()
-            .filter(|(_, row)| row.link || row.gives.is_some())
-            .map(|(name, _)| name),
-    );
-    let mut network = Network {
-        blocks,
-        rows: &rows,
-        indexes: HashMap::default(),
-        reached: HashMap::default(),
-    };
+    let needed = blocks.absent(rows.iter().filter(|(_, row)| row.link || row.gives.is_some()).map(|(name, _)| name));
+    let mut network = Network { blocks, rows: &rows, indexes: HashMap::default(), reached: HashMap::default() };
     let mut gaps = Vec::new();
     for &(name, row) in machines {
-        let suspects = blocks
-            .suspects(name, &needed, &row.unless_after)
-            .into_iter();
-        let booting =
-            suspects.flat_map(|block| judged(block, |machine| network.boots(machine, row)));
+        let suspects = blocks.suspects(name, &needed, &row.unless_after).into_iter();
+        let booting = suspects.flat_map(|block| judged(block, |machine| network.boots(machine, row)));
         for machine in booting.collect_vec() {
             let missing = missing(machine, &network.follow(machine, &row.uses));
-            let because = if row.always_boots {
-                NODES_FAIL
-            } else {
-                SCRIPT_FAILS
-            };
-            gaps.extend((!missing.is_empty()).then_some(Gap {
-                waiter: machine,
-                missing,
-                because,
-            }));
+            let because = if row.always_boots { NODES_FAIL } else { SCRIPT_FAILS };
+            gaps.extend((!missing.is_empty()).then_some(Gap { waiter: machine, missing, because }));
         }
     }
     gaps
@@ -63,9 +36,7 @@ pub fn gaps<'g>(blocks: &Blocks<'g>) -> Vec<Gap<'g>> {
 
 fn missing<'g>(machine: Instance<'g>, parts: &[Part<'g>]) -> Vec<Instance<'g>> {
     let standing = |instance| Standing::of(instance, machine.block);
-    let sufficient = parts
-        .iter()
-        .filter(|part| part.enough && standing(part.instance) == Standing::Ready);
+    let sufficient = parts.iter().filter(|part| part.enough && standing(part.instance) == Standing::Ready);
     let had = sufficient.map(|part| part.gives).collect_vec();
     let is_missing = |part: &&Part<'g>| {
         let is_link = part.instance != part.giver;
@@ -73,11 +44,7 @@ fn missing<'g>(machine: Instance<'g>, parts: &[Part<'g>]) -> Vec<Instance<'g>> {
             && standing(part.giver) != Standing::Later
             && (is_link || !had.contains(&part.gives))
     };
-    parts
-        .iter()
-        .filter(is_missing)
-        .map(|part| part.instance)
-        .collect()
+    parts.iter().filter(is_missing).map(|part| part.instance).collect()
 }
 
 /// Something that a machine needs.
@@ -115,35 +82,23 @@ impl<'g> Network<'_, 'g> {
             return true;
         }
         let rows = self.rows;
-        let holds_scripts = |kind: &String| {
-            rows.iter()
-                .any(|(_, row)| row.is.as_ref() == Some(kind) && !row.script.is_empty())
-        };
-        row.uses
-            .iter()
-            .filter(|(kind, _)| holds_scripts(kind))
-            .any(|(kind, paths)| {
-                let targets = Target::all(self.blocks.graph, machine, paths);
-                let templates = targets
-                    .iter()
-                    .flat_map(|target| self.find(Relation::Is, kind, target))
-                    .collect_vec();
-                templates
-                    .into_iter()
-                    .any(|(template, row)| self.has_script(template, row))
-            })
+        let holds_scripts =
+            |kind: &String| rows.iter().any(|(_, row)| row.is.as_ref() == Some(kind) && !row.script.is_empty());
+        row.uses.iter().filter(|(kind, _)| holds_scripts(kind)).any(|(kind, paths)| {
+            let targets = Target::all(self.blocks.graph, machine, paths);
+            let templates = targets.iter().flat_map(|target| self.find(Relation::Is, kind, target)).collect_vec();
+            templates.into_iter().any(|(template, row)| self.has_script(template, row))
+        })
     }
 
     fn has_script(&self, holder: Instance<'g>, row: &Row) -> bool {
-        row.script
-            .iter()
-            .any(|path| match holder.values().at(path) {
-                // Providers also mark these unknown when they are not set.
-                script if script.is_unknown() => holder
-                    .change()
-                    .is_some_and(|change| self.blocks.graph.is_set(change, path) != Answer::No),
-                script => !script.is_blank(),
-            })
+        row.script.iter().any(|path| match holder.values().at(path) {
+            // Providers also mark these unknown when they are not set.
+            script if script.is_unknown() => {
+                holder.change().is_some_and(|change| self.blocks.graph.is_set(change, path) != Answer::No)
+            }
+            script => !script.is_blank(),
+        })
     }
 
     /// The parts behind the objects that `from` points at.
@@ -155,8 +110,7 @@ impl<'g> Network<'_, 'g> {
                 if next.is_empty() {
                     next = self.find(Relation::Serves, kind, &target);
                 }
-                next.into_iter()
-                    .for_each(|(instance, row)| parts.extend(self.visit(instance, row).iter()));
+                next.into_iter().for_each(|(instance, row)| parts.extend(self.visit(instance, row).iter()));
             }
         }
         parts
@@ -181,55 +135,25 @@ impl<'g> Network<'_, 'g> {
         if !servers.iter().any(|(_, server)| server.link) {
             parts.extend(self.follow(instance, &row.otherwise));
         }
-        servers
-            .into_iter()
-            .for_each(|(server, row)| parts.extend(self.visit(server, row).iter()));
+        servers.into_iter().for_each(|(server, row)| parts.extend(self.visit(server, row).iter()));
         if let Some(&linked) = parts.first().filter(|_| row.link) {
-            parts.push(Part {
-                instance,
-                enough: false,
-                ..linked
-            });
+            parts.push(Part { instance, enough: false, ..linked });
         }
         if let Some(gives) = row.gives.as_deref().filter(|_| is_active(instance, row)) {
-            let enough = row.enough
-                || row
-                    .enough_when
-                    .iter()
-                    .any(|when| when.holds(instance.values()));
-            parts.push(Part {
-                instance,
-                giver: instance,
-                gives,
-                enough,
-            });
+            let enough = row.enough || row.enough_when.iter().any(|when| when.holds(instance.values()));
+            parts.push(Part { instance, giver: instance, gives, enough });
         }
-        let parts: Rc<[_]> = parts
-            .into_iter()
-            .unique_by(|part| (part.instance.block, is_absent(part.instance), part.enough))
-            .collect();
+        let parts: Rc<[_]> =
+            parts.into_iter().unique_by(|part| (part.instance.block, is_absent(part.instance), part.enough)).collect();
         self.reached.insert(instance, Rc::clone(&parts));
         parts
     }
 
-    fn find(
-        &mut self,
-        relation: Relation,
-        kind: &'g str,
-        target: &Target<'g>,
-    ) -> Vec<(Instance<'g>, &'g Row)> {
+    fn find(&mut self, relation: Relation, kind: &'g str, target: &Target<'g>) -> Vec<(Instance<'g>, &'g Row)> {
         let (blocks, rows) = (self.blocks, self.rows);
-        let with_row = |instance: Instance<'g>| {
-            Some((
-                instance,
-                blocks
-                    .knowledge
-                    .network
-                    .get(instance.block.resource_type())?,
-            ))
-        };
-        let is_kind =
-            |(_, row): &(_, &Row)| relation == Relation::Is && row.is.as_deref() == Some(kind);
+        let with_row =
+            |instance: Instance<'g>| Some((instance, blocks.knowledge.network.get(instance.block.resource_type())?));
+        let is_kind = |(_, row): &(_, &Row)| relation == Relation::Is && row.is.as_deref() == Some(kind);
         if let Some(itself) = target.instance().and_then(with_row).filter(is_kind) {
             return vec![itself];
         }
@@ -262,9 +186,7 @@ impl<'g> Network<'_, 'g> {
 }
 
 fn is_void(instance: Instance, row: &Row) -> bool {
-    row.unless
-        .iter()
-        .any(|unless| unless.may_hold(instance.values()))
+    row.unless.iter().any(|unless| unless.may_hold(instance.values()))
 }
 
 fn is_active(instance: Instance, row: &Row) -> bool {

@@ -42,7 +42,8 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn finding(Doomed { change: parent, dependents }: &Doomed) -> Option<Finding> {
     let first = dependents.first()?;
     let children = dependents.iter().map(|child| &child.change.address).unique().collect_vec();
-    let message = format!("this is deleted with {}, which is replaced, and the plan does not create it again", parent.address);
+    let message =
+        format!("this is deleted with {}, which is replaced, and the plan does not create it again", parent.address);
     let mut finding = Finding::new(Severity::Error, &first.change.address, message)
         .attribute(first.path)
         .related(chain!([&parent.address], children.iter().copied()))
@@ -58,7 +59,9 @@ fn fix(parent: &Address, child: &Address) -> String {
     let once = "plan with `-replace` for each child";
     if parent.module() != child.module() {
         // `replace_triggered_by` reaches only resources of the same module.
-        return format!("pass the child a value that is unknown while the parent is replaced, such as its `id`, or {once}");
+        return format!(
+            "pass the child a value that is unknown while the parent is replaced, such as its `id`, or {once}"
+        );
     }
     let block = Address::new(parent.local());
     let key = match parent.key() {

@@ -50,39 +50,22 @@ pub struct Search {
 impl Search {
     /// The objects that have such dependents, by address.
     pub fn run<'a>(&self, cx: &Context<'a>) -> Vec<Doomed<'a>> {
-        let is_doomed =
-            |change: &&ResourceChange| change.deposed.is_none() && (self.doomed)(change.action());
+        let is_doomed = |change: &&ResourceChange| change.deposed.is_none() && (self.doomed)(change.action());
         let mut by_type = BTreeMap::<&str, Vec<_>>::new();
         for change in cx.index.changed().iter().copied().filter(is_doomed) {
-            by_type
-                .entry(&change.resource_type)
-                .or_default()
-                .push(change);
+            by_type.entry(&change.resource_type).or_default().push(change);
         }
         let mut found = BTreeMap::<&Address, Doomed>::new();
         for (resource_type, doomed) in by_type {
-            for row in cx
-                .knowledge
-                .attachment
-                .get(resource_type)
-                .into_iter()
-                .flatten()
-            {
+            for row in cx.knowledge.attachment.get(resource_type).into_iter().flatten() {
                 let mut parents = None;
                 for (change, path) in self.arguments(cx, row) {
                     let parents = parents.get_or_insert_with(|| Parents::new(row, &doomed));
                     for name in Name::all_at(change.before(), path) {
                         let dependent = Dependent { change, path, name };
                         if let Some(parent) = parents.named_by(cx, &dependent) {
-                            let doomed = Doomed {
-                                change: parent,
-                                dependents: Vec::new(),
-                            };
-                            found
-                                .entry(&parent.address)
-                                .or_insert(doomed)
-                                .dependents
-                                .push(dependent);
+                            let doomed = Doomed { change: parent, dependents: Vec::new() };
+                            found.entry(&parent.address).or_insert(doomed).dependents.push(dependent);
                         }
                     }
                 }
@@ -99,11 +82,7 @@ impl Search {
     ) -> impl Iterator<Item = (&'a ResourceChange<'a>, &'a str)> {
         (self.listed)(row).iter().flat_map(move |(pattern, paths)| {
             let pattern = WildMatch::new(pattern);
-            let types = cx
-                .index
-                .types()
-                .iter()
-                .filter(move |name| pattern.matches(name));
+            let types = cx.index.types().iter().filter(move |name| pattern.matches(name));
             let changes = types.flat_map(|name| cx.index.of_type(name).iter().copied());
             let survivors = changes.filter(|change| (self.dependent)(change.action()));
             survivors.cartesian_product(paths.iter().map(String::as_str))
@@ -122,32 +101,15 @@ struct Parents<'a> {
 
 impl<'a> Parents<'a> {
     fn new(row: &'a Attachments, doomed: &[&'a ResourceChange<'a>]) -> Self {
-        let mut parents = Self {
-            row,
-            all: Vec::new(),
-            by_full_name: HashMap::default(),
-            by_short_name: HashMap::default(),
-        };
-        for &parent in doomed
-            .iter()
-            .filter(|parent| !is_spared(row, parent.before()))
-        {
+        let mut parents =
+            Self { row, all: Vec::new(), by_full_name: HashMap::default(), by_short_name: HashMap::default() };
+        for &parent in doomed.iter().filter(|parent| !is_spared(row, parent.before())) {
             let (at, before) = (parents.all.len(), parent.before());
             let paths = chain!(NAMES, row.names.iter().map(String::as_str));
-            let names = paths
-                .flat_map(|path| Name::all_at(before, path))
-                .collect_vec();
-            parents.by_full_name.extend(
-                names
-                    .iter()
-                    .filter_map(|name| Some((name.full.clone()?, at))),
-            );
+            let names = paths.flat_map(|path| Name::all_at(before, path)).collect_vec();
+            parents.by_full_name.extend(names.iter().filter_map(|name| Some((name.full.clone()?, at))));
             for name in names.iter().unique_by(|name| &name.short) {
-                parents
-                    .by_short_name
-                    .entry(scoped(row, name, before))
-                    .or_default()
-                    .push(at);
+                parents.by_short_name.entry(scoped(row, name, before)).or_default().push(at);
             }
             parents.all.push((parent, names));
         }
@@ -155,19 +117,10 @@ impl<'a> Parents<'a> {
     }
 
     fn named_by(&self, cx: &Context, dependent: &Dependent) -> Option<&'a ResourceChange<'a>> {
-        if let Some(&at) = dependent
-            .name
-            .full
-            .as_ref()
-            .and_then(|full| self.by_full_name.get(full))
-        {
+        if let Some(&at) = dependent.name.full.as_ref().and_then(|full| self.by_full_name.get(full)) {
             return Some(self.all.get(at)?.0);
         }
-        let namesakes = self.by_short_name.get(&scoped(
-            self.row,
-            &dependent.name,
-            dependent.change.before(),
-        ))?;
+        let namesakes = self.by_short_name.get(&scoped(self.row, &dependent.name, dependent.change.before()))?;
         let mut namesakes = namesakes.iter().filter_map(|&at| self.all.get(at));
         let is_meant = |(parent, names): &&(&ResourceChange, Vec<Name>)| {
             dependent.name.is_among(names) && share_scope(cx, parent, dependent)
@@ -179,20 +132,12 @@ impl<'a> Parents<'a> {
 /// Whether the provider keeps the object, or the row is not about it.
 fn is_spared(row: &Attachments, before: Value) -> bool {
     row.when.iter().any(|when| !when.holds(before))
-        || KEEP_FLAGS
-            .iter()
-            .any(|flag| before.get(flag).as_bool() == Some(true))
-        || before
-            .get("deletion_policy")
-            .as_str()
-            .is_some_and(|policy| policy == "ABANDON")
+        || KEEP_FLAGS.iter().any(|flag| before.get(flag).as_bool() == Some(true))
+        || before.get("deletion_policy").as_str().is_some_and(|policy| policy == "ABANDON")
 }
 
 fn scoped(row: &Attachments, name: &Name, values: Value) -> Vec<String> {
-    let scopes = row
-        .within
-        .iter()
-        .map(|path| scope(values, path).unwrap_or_default());
+    let scopes = row.within.iter().map(|path| scope(values, path).unwrap_or_default());
     chain!([name.short.clone()], scopes).collect()
 }
 

@@ -40,11 +40,7 @@ pub enum Standing {
 
 impl Standing {
     pub fn of<'g>(needed: Instance<'g>, waiter: Block<'g>) -> Self {
-        if is_absent(needed) {
-            Self::of_new(needed.block, waiter)
-        } else {
-            Self::Ready
-        }
+        if is_absent(needed) { Self::of_new(needed.block, waiter) } else { Self::Ready }
     }
 
     fn of_new<'g>(needed: Block<'g>, waiter: Block<'g>) -> Self {
@@ -60,9 +56,7 @@ impl Standing {
 
 /// Whether there is a time in the apply when it does not exist.
 pub fn is_absent(instance: Instance) -> bool {
-    instance
-        .change()
-        .is_some_and(|change| leaves_absent(change.action()))
+    instance.change().is_some_and(|change| leaves_absent(change.action()))
 }
 
 fn leaves_absent(action: Action) -> bool {
@@ -71,23 +65,12 @@ fn leaves_absent(action: Action) -> bool {
 
 /// The instances of a block that this plan creates.
 pub fn created(block: Block<'_>) -> impl Iterator<Item = Instance<'_>> {
-    block.instances().filter(|instance| {
-        instance
-            .change()
-            .is_some_and(|change| change.action().creates())
-    })
+    block.instances().filter(|instance| instance.change().is_some_and(|change| change.action().creates()))
 }
 
 /// The new instances of a block to judge, among those that a requirement applies to.
-pub fn judged<'g>(
-    block: Block<'g>,
-    mut applies: impl FnMut(Instance<'g>) -> bool,
-) -> Vec<Instance<'g>> {
-    created(block)
-        .take(MOST_READ)
-        .filter(|&instance| applies(instance))
-        .take(MOST_JUDGED)
-        .collect()
+pub fn judged<'g>(block: Block<'g>, mut applies: impl FnMut(Instance<'g>) -> bool) -> Vec<Instance<'g>> {
+    created(block).take(MOST_READ).filter(|&instance| applies(instance)).take(MOST_JUDGED).collect()
 }
 
 /// The plan's `resource` blocks by type, and what is known about those types.
@@ -106,24 +89,11 @@ impl<'g> Blocks<'g> {
     pub fn new(cx: &'g Context) -> Self {
         let graph = cx.graph();
         let mut by_type = HashMap::<_, Vec<_>>::default();
-        for block in graph
-            .blocks()
-            .filter(|block| block.kind() == BlockKind::Resource)
-        {
-            by_type
-                .entry(block.resource_type())
-                .or_default()
-                .push(block);
+        for block in graph.blocks().filter(|block| block.kind() == BlockKind::Resource) {
+            by_type.entry(block.resource_type()).or_default().push(block);
         }
-        let creates = cx
-            .index
-            .changed()
-            .iter()
-            .filter(|change| change.action().creates());
-        let created_types = creates
-            .clone()
-            .map(|change| &*change.resource_type)
-            .collect();
+        let creates = cx.index.changed().iter().filter(|change| change.action().creates());
+        let created_types = creates.clone().map(|change| &*change.resource_type).collect();
         Self {
             graph,
             knowledge: cx.knowledge,
@@ -151,45 +121,24 @@ impl<'g> Blocks<'g> {
             if block.instances().len() <= MOST_READ {
                 return block.instances().collect_vec();
             }
-            let growing = self.growing_modules.get_or_init(|| {
-                self.creates
-                    .iter()
-                    .map(|address| address.module())
-                    .collect()
-            });
-            let rank = |instance: &Instance| {
-                (
-                    !is_absent(*instance),
-                    !growing.contains(instance.address().module()),
-                )
-            };
+            let growing =
+                self.growing_modules.get_or_init(|| self.creates.iter().map(|address| address.module()).collect());
+            let rank = |instance: &Instance| (!is_absent(*instance), !growing.contains(instance.address().module()));
             let ranked = block.instances().sorted_by_cached_key(rank).chunk_by(rank);
-            ranked
-                .into_iter()
-                .flat_map(|(_, alike)| alike.take(MOST_READ))
-                .collect()
+            ranked.into_iter().flat_map(|(_, alike)| alike.take(MOST_READ)).collect()
         })
     }
 
     /// The blocks of these types with an instance that does not exist yet.
     pub fn absent(&self, types: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Block<'g>> {
-        let types = types
-            .into_iter()
-            .filter(|name| self.creates_any(name.as_ref()));
+        let types = types.into_iter().filter(|name| self.creates_any(name.as_ref()));
         let blocks = types.flat_map(|name| self.of_type(name.as_ref()).iter().copied());
-        blocks
-            .filter(|block| block.instances().any(is_absent))
-            .collect()
+        blocks.filter(|block| block.instances().any(is_absent)).collect()
     }
 
     /// The blocks of a type that create something and may race one of `needed`, unless they wait for a new
     /// resource of a `slow` type. Only their instances need to be read.
-    pub fn suspects(
-        &self,
-        resource_type: &str,
-        needed: &[Block<'g>],
-        slow: &[String],
-    ) -> Vec<Block<'g>> {
+    pub fn suspects(&self, resource_type: &str, needed: &[Block<'g>], slow: &[String]) -> Vec<Block<'g>> {
         if needed.is_empty() {
             return Vec::new();
         }
@@ -198,14 +147,8 @@ impl<'g> Blocks<'g> {
             let races = |needed: &Block<'g>| Standing::of_new(*needed, *waiter) == Standing::Racing;
             created(*waiter).next().is_some()
                 && (needed.len() > MOST_PAIRS || needed.iter().any(races))
-                && slow
-                    .iter()
-                    .all(|slow| waiter.waits_for(*slow) == Answer::No)
+                && slow.iter().all(|slow| waiter.waits_for(*slow) == Answer::No)
         };
-        self.of_type(resource_type)
-            .iter()
-            .copied()
-            .filter(may_race)
-            .collect()
+        self.of_type(resource_type).iter().copied().filter(may_race).collect()
     }
 }

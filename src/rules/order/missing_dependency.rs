@@ -100,13 +100,17 @@ fn followers<'g>(races: &BTreeMap<Block<'g>, Race<'g>>) -> BTreeMap<Block<'g>, V
 
 fn finding<'g>(cx: &Context, block: Block<'g>, race: &Race<'g>) -> Option<Finding> {
     let first = race.waiters.first()?;
-    let message = format!("nothing makes this wait for {}, which the same apply creates", some_of(race.missing.keys(), 3));
+    let message =
+        format!("nothing makes this wait for {}, which the same apply creates", some_of(race.missing.keys(), 3));
     let mut finding = Finding::new(Severity::Warning, first.address(), message)
         .related(chain!(&race.waiters, race.missing.values()).map(|instance| instance.address()))
         .cause(race.reasons.iter().join("; "));
     let instances = created(block).count();
-if instances > MOST_JUDGED { finding = finding.evidence(format!("{block} has {instances} new instances, which one `depends_on` orders alike")); }
-Some(finding.fix(fix(cx, block, race.missing.keys().copied())))
+    if instances > MOST_JUDGED {
+        finding =
+            finding.evidence(format!("{block} has {instances} new instances, which one `depends_on` orders alike"));
+    }
+    Some(finding.fix(fix(cx, block, race.missing.keys().copied())))
 }
 
 fn fix<'g>(cx: &Context, waiter: Block<'g>, needed: impl Iterator<Item = Block<'g>>) -> String {
@@ -116,7 +120,9 @@ fn fix<'g>(cx: &Context, waiter: Block<'g>, needed: impl Iterator<Item = Block<'
     let (mut entries, mut out_of_reach) = (BTreeMap::<_, BTreeSet<_>>::new(), Vec::new());
     for needed in needed {
         match waiter.depends_on_for(needed).filter(|entry| calls_take_it || entry.holder.kind() != BlockKind::Module) {
-            Some(DependsOn { holder, target }) => drop(entries.entry(holder).or_default().insert(target.local_address())),
+            Some(DependsOn { holder, target }) => {
+                drop(entries.entry(holder).or_default().insert(target.local_address()))
+            }
             None => out_of_reach.push(needed),
         }
     }

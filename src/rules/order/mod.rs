@@ -1,11 +1,15 @@
 //! Things that happen in the wrong order: created too early, or destroyed under something.
 
 mod boot;
+mod child_lost_on_replace;
 mod dependents;
 mod gap;
+mod missing_dependency;
 mod name;
 mod prerequisites;
 mod public_policy;
+mod replace_while_in_use;
 mod target;
 
-family! { missing_dependency, child_lost_on_replace, replace_while_in_use }
+pub(super) const RULES: &[&super::Rule] =
+    &[&missing_dependency::RULE, &child_lost_on_replace::RULE, &replace_while_in_use::RULE];

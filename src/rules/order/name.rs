@@ -31,10 +31,7 @@ impl Name {
         } else {
             (text, None)
         };
-        Self {
-            short: short.to_owned(),
-            full,
-        }
+        Self { short: short.to_owned(), full }
     }
 
     /// Whether it may mean the object that has all of `names`. Whole paths decide where both sides have one.
@@ -48,10 +45,7 @@ impl Name {
     /// The names in the known strings, and lists of them, at `path`.
     pub fn all_at(resource: Value, path: &str) -> Vec<Self> {
         let texts = leaves(resource, path).into_iter().filter_map(Value::as_str);
-        texts
-            .filter(|text| !text.is_empty())
-            .map(|text| Self::new(&text))
-            .collect()
+        texts.filter(|text| !text.is_empty()).map(|text| Self::new(&text)).collect()
     }
 }
 
@@ -96,10 +90,7 @@ mod tests {
     #[test]
     fn a_name_with_slashes_stays_whole() {
         assert_eq!(Name::new("/team/projects/app").short, "/team/projects/app");
-        assert_eq!(
-            Name::new("arn:aws:logs:r:1:log-group:/team/app:*").short,
-            "/team/app"
-        );
+        assert_eq!(Name::new("arn:aws:logs:r:1:log-group:/team/app:*").short, "/team/app");
     }
 
     #[test]

@@ -19,32 +19,19 @@ pub fn gaps<'g>(blocks: &Blocks<'g>) -> Vec<Gap<'g>> {
     let (mut gaps, mut apis) = (Vec::new(), HashMap::default());
     for &resource_type in blocks.types.iter().filter(|name| blocks.creates_any(name)) {
         for row in rows(blocks.knowledge, resource_type) {
-            let needed = blocks.absent(chain!(
-                row.needs.iter().map(String::as_str),
-                row.api.as_ref().map(|_| API_SWITCH)
-            ));
+            let needed =
+                blocks.absent(chain!(row.needs.iter().map(String::as_str), row.api.as_ref().map(|_| API_SWITCH)));
             let suspects = blocks.suspects(resource_type, &needed, &row.unless_after);
             let mut pairs = None;
-            for waiter in suspects
-                .into_iter()
-                .flat_map(|block| judged(block, |waiter| applies(blocks.graph, row, waiter)))
+            for waiter in
+                suspects.into_iter().flat_map(|block| judged(block, |waiter| applies(blocks.graph, row, waiter)))
             {
                 let (index, because) = match &row.api {
-                    Some(api) => (
-                        apis.entry(api).or_insert_with(|| enablers(blocks, api)),
-                        API_IS_OFF,
-                    ),
-                    None => (
-                        pairs.get_or_insert_with(|| candidates(blocks, row)),
-                        row.because.as_str(),
-                    ),
+                    Some(api) => (apis.entry(api).or_insert_with(|| enablers(blocks, api)), API_IS_OFF),
+                    None => (pairs.get_or_insert_with(|| candidates(blocks, row)), row.because.as_str()),
                 };
                 let missing = missing(blocks.graph, row, waiter, index);
-                gaps.extend((!missing.is_empty()).then_some(Gap {
-                    waiter,
-                    missing,
-                    because,
-                }));
+                gaps.extend((!missing.is_empty()).then_some(Gap { waiter, missing, because }));
             }
         }
     }
@@ -52,31 +39,16 @@ pub fn gaps<'g>(blocks: &Blocks<'g>) -> Vec<Gap<'g>> {
 }
 
 /// A type's own row, and those of its prefixes.
-fn rows<'g>(
-    knowledge: &'g Knowledge,
-    resource_type: &'g str,
-) -> impl Iterator<Item = &'g Prerequisite> {
-    let prefixes = resource_type
-        .match_indices('_')
-        .filter_map(|(at, _)| resource_type.get(..at));
-    let keys = chain!(
-        [Cow::Borrowed(resource_type)],
-        prefixes.map(|prefix| format!("{prefix}_*").into())
-    );
-    keys.filter_map(|key| knowledge.ordering.get(&key))
-        .flatten()
+fn rows<'g>(knowledge: &'g Knowledge, resource_type: &'g str) -> impl Iterator<Item = &'g Prerequisite> {
+    let prefixes = resource_type.match_indices('_').filter_map(|(at, _)| resource_type.get(..at));
+    let keys = chain!([Cow::Borrowed(resource_type)], prefixes.map(|prefix| format!("{prefix}_*").into()));
+    keys.filter_map(|key| knowledge.ordering.get(&key)).flatten()
 }
 
 fn applies<'g>(graph: &'g Graph<'g>, row: &Prerequisite, waiter: Instance<'g>) -> bool {
     row.when.iter().all(|when| when.holds(waiter.values()))
-        && !row
-            .unless
-            .iter()
-            .any(|unless| unless.may_hold(waiter.values()))
-        && row
-            .public_policy
-            .iter()
-            .all(|path| may_be_public(graph, waiter, path))
+        && !row.unless.iter().any(|unless| unless.may_hold(waiter.values()))
+        && row.public_policy.iter().all(|path| may_be_public(graph, waiter, path))
 }
 
 /// The resources that `row` needs, old and new, by the object that they share with those that need them.
@@ -88,47 +60,29 @@ fn candidates<'g>(blocks: &Blocks<'g>, row: &Prerequisite) -> TargetIndex<'g> {
     }
     let mut index = TargetIndex::default();
     for needed in needed {
-        Target::all(blocks.graph, needed, &row.on)
-            .into_iter()
-            .for_each(|target| index.insert(target, needed));
+        Target::all(blocks.graph, needed, &row.on).into_iter().for_each(|target| index.insert(target, needed));
     }
     index
 }
 
 /// What enables a Google API, and the resources whose existence shows that it is on, by project.
 fn enablers<'g>(blocks: &Blocks<'g>, api: &str) -> TargetIndex<'g> {
-    let enables = |switch: &Instance| {
-        switch
-            .values()
-            .get("service")
-            .as_str()
-            .is_some_and(|service| service == api)
-    };
+    let enables = |switch: &Instance| switch.values().get("service").as_str().is_some_and(|service| service == api);
     let switches = blocks.instances(API_SWITCH).filter(enables).collect_vec();
     let uses_api = |name: &&&'g str| {
-        !switches.is_empty()
-            && rows(blocks.knowledge, name).any(|row| row.api.as_deref() == Some(api))
+        !switches.is_empty() && rows(blocks.knowledge, name).any(|row| row.api.as_deref() == Some(api))
     };
-    let users = blocks
-        .types
-        .iter()
-        .filter(uses_api)
-        .flat_map(|name| blocks.instances(name));
+    let users = blocks.types.iter().filter(uses_api).flat_map(|name| blocks.instances(name));
     let existing = users.filter(|user| !is_absent(*user));
     by_account(blocks.graph, switches.iter().copied().chain(existing))
 }
 
 /// Files one instance for all of a block that are alike, since a whole account may point here.
-fn by_account<'g>(
-    graph: &'g Graph<'g>,
-    instances: impl Iterator<Item = Instance<'g>>,
-) -> TargetIndex<'g> {
+fn by_account<'g>(graph: &'g Graph<'g>, instances: impl Iterator<Item = Instance<'g>>) -> TargetIndex<'g> {
     let (mut index, mut seen) = (TargetIndex::default(), HashSet::default());
     for instance in instances {
         let place = ["project", "region"].map(|name| instance.values().get(name).as_str());
-        if instance.values().get("project").is_unknown()
-            || seen.insert((instance.block, is_absent(instance), place))
-        {
+        if instance.values().get("project").is_unknown() || seen.insert((instance.block, is_absent(instance), place)) {
             index.insert(account(graph, instance), instance);
         }
     }
@@ -139,16 +93,10 @@ fn by_account<'g>(
 fn account<'g>(graph: &'g Graph<'g>, instance: Instance<'g>) -> Target<'g> {
     let of_provider = || {
         let provider = instance.block.provider();
-        let name = provider.map(|provider| {
-            provider
-                .text("project")
-                .unwrap_or_else(|| provider.key().to_owned())
-        });
+        let name = provider.map(|provider| provider.text("project").unwrap_or_else(|| provider.key().to_owned()));
         Target::named(&name.unwrap_or_default())
     };
-    Target::along(graph, instance, "project")
-        .pop()
-        .unwrap_or_else(of_provider)
+    Target::along(graph, instance, "project").pop().unwrap_or_else(of_provider)
 }
 
 fn missing<'g>(
@@ -157,39 +105,22 @@ fn missing<'g>(
     waiter: Instance<'g>,
     index: &TargetIndex<'g>,
 ) -> Vec<Instance<'g>> {
-    let targets = if row.via.is_empty() {
-        vec![account(graph, waiter)]
-    } else {
-        Target::all(graph, waiter, &row.via)
-    };
+    let targets = if row.via.is_empty() { vec![account(graph, waiter)] } else { Target::all(graph, waiter, &row.via) };
     let mut missing = Vec::new();
     for target in &targets {
         let is_tied = |(theirs, needed): &(&Target, Instance<'g>)| {
-            let by_reference =
-                !row.via.is_empty() && target.is_referenced() && theirs.is_referenced();
+            let by_reference = !row.via.is_empty() && target.is_referenced() && theirs.is_referenced();
             (row.api.is_some() || by_reference || in_one_place(waiter, *needed))
                 && (!row.same_module || waiter.address().module() == needed.address().module())
                 && row.also.iter().all(|(ours, theirs)| {
-                    may_agree(
-                        &Target::along(graph, waiter, ours),
-                        &Target::along(graph, *needed, theirs),
-                    )
+                    may_agree(&Target::along(graph, waiter, ours), &Target::along(graph, *needed, theirs))
                 })
         };
         let tied = index.find(target).into_iter().filter(is_tied);
-        let standings = tied
-            .map(|(_, needed)| (needed, Standing::of(needed, waiter.block)))
-            .collect_vec();
-        if row.each
-            || standings
-                .iter()
-                .all(|(_, standing)| *standing != Standing::Ready)
-        {
+        let standings = tied.map(|(_, needed)| (needed, Standing::of(needed, waiter.block))).collect_vec();
+        if row.each || standings.iter().all(|(_, standing)| *standing != Standing::Ready) {
             missing.extend(
-                standings
-                    .iter()
-                    .filter(|(_, standing)| *standing == Standing::Racing)
-                    .map(|(needed, _)| *needed),
+                standings.iter().filter(|(_, standing)| *standing == Standing::Racing).map(|(needed, _)| *needed),
             );
         }
     }
@@ -199,11 +130,7 @@ fn missing<'g>(
 /// Whether nothing shows that a name means different things to the two.
 fn in_one_place<'g>(a: Instance<'g>, b: Instance<'g>) -> bool {
     let differs = |name| {
-        let values = a
-            .values()
-            .get(name)
-            .as_str()
-            .zip(b.values().get(name).as_str());
+        let values = a.values().get(name).as_str().zip(b.values().get(name).as_str());
         values.map(|(a, b)| a != b)
     };
     let providers = a.block.provider().zip(b.block.provider());
@@ -212,10 +139,5 @@ fn in_one_place<'g>(a: Instance<'g>, b: Instance<'g>) -> bool {
 }
 
 fn may_agree<'g>(ours: &[Target<'g>], theirs: &[Target<'g>]) -> bool {
-    ours.is_empty()
-        || theirs.is_empty()
-        || ours
-            .iter()
-            .cartesian_product(theirs)
-            .any(|(a, b)| a.may_be(b))
+    ours.is_empty() || theirs.is_empty() || ours.iter().cartesian_product(theirs).any(|(a, b)| a.may_be(b))
 }

@@ -22,48 +22,29 @@ pub fn may_be_public<'g>(graph: &'g Graph<'g>, holder: Instance<'g>, path: &str)
     let policy = holder.values().at(path);
     if let Some(text) = policy.as_str() {
         let statements = Json::parse_document(&text).and_then(|document| document.get("Statement"));
-        return statements
-            .into_iter()
-            .flat_map(one_or_many)
-            .any(statement_is_public);
+        return statements.into_iter().flat_map(one_or_many).any(statement_is_public);
     }
     let Some(change) = holder.change().filter(|_| policy.is_unknown()) else {
         return false;
     };
     let referents = graph.referents(change, path);
-    let is_public = |document: Instance| {
-        leaves(document.values(), "statement")
-            .into_iter()
-            .any(block_is_public)
-    };
+    let is_public = |document: Instance| leaves(document.values(), "statement").into_iter().any(block_is_public);
     let buckets = referents.of_type("aws_s3_bucket").count();
-    referents
-        .of_type("aws_iam_policy_document")
-        .any(|document| is_public(document.instance))
+    referents.of_type("aws_iam_policy_document").any(|document| is_public(document.instance))
         || (referents.complete && buckets > 0 && buckets == referents.all.len())
 }
 
 fn statement_is_public(statement: Json) -> bool {
     let is = |json: Json, text: &str| json.as_str().is_some_and(|own| own == text);
-    let principals = statement
-        .get("Principal")
-        .map(|principal| principal.get("AWS").unwrap_or(principal));
-    statement
-        .get("Effect")
-        .is_some_and(|effect| is(effect, "Allow"))
-        && principals
-            .into_iter()
-            .flat_map(one_or_many)
-            .any(|principal| is(principal, "*"))
+    let principals = statement.get("Principal").map(|principal| principal.get("AWS").unwrap_or(principal));
+    statement.get("Effect").is_some_and(|effect| is(effect, "Allow"))
+        && principals.into_iter().flat_map(one_or_many).any(|principal| is(principal, "*"))
         && !statement.get("Condition").is_some_and(narrows)
 }
 
 fn block_is_public(statement: Value) -> bool {
-    let has = |path, text: &str| {
-        leaves(statement, path)
-            .iter()
-            .any(|value| value.as_str().is_some_and(|own| own == text))
-    };
+    let has =
+        |path, text: &str| leaves(statement, path).iter().any(|value| value.as_str().is_some_and(|own| own == text));
     !has("effect", "Deny")
         && has("principals.identifiers", "*")
         && !statement.get("condition").json().is_some_and(narrows)
@@ -75,9 +56,5 @@ fn narrows(condition: Json) -> bool {
 }
 
 fn one_or_many(json: Json<'_>) -> Vec<Json<'_>> {
-    if json.kind() == Kind::Array {
-        json.items().collect()
-    } else {
-        vec![json]
-    }
+    if json.kind() == Kind::Array { json.items().collect() } else { vec![json] }
 }

@@ -67,7 +67,8 @@ const DETACH_FIRST: &str = "detach it in one apply, and delete it in the next";
 
 /// Whether the attribute only reports what a separate attachment resource did, which is undone in time.
 fn is_echo(cx: &Context, used: &ResourceChange, user: &Dependent) -> bool {
-    let is_dropped = !user.keeps_name() && !leaves(user.change.after(), user.path).iter().any(|value| value.is_unknown());
+    let is_dropped =
+        !user.keeps_name() && !leaves(user.change.after(), user.path).iter().any(|value| value.is_unknown());
     let depended = || {
         let state = cx.index.state(user.change.address.as_str());
         state.is_some_and(|state| state.depends_on().contains(&used.address.block()))

@@ -39,32 +39,18 @@ type Family<'g> = (Block<'g>, &'g str);
 impl<'g> Target<'g> {
     /// An object that is known only by a name.
     pub fn named(name: &str) -> Self {
-        Self {
-            object: None,
-            names: vec![Name::new(name)],
-        }
+        Self { object: None, names: vec![Name::new(name)] }
     }
 
     /// A resource of the plan.
     pub fn itself(instance: Instance<'g>) -> Self {
-        let names = OWN_NAMES
-            .iter()
-            .flat_map(|path| Name::all_at(instance.values(), path));
-        Self {
-            object: Some(Object {
-                instance,
-                certain: true,
-            }),
-            names: names.collect(),
-        }
+        let names = OWN_NAMES.iter().flat_map(|path| Name::all_at(instance.values(), path));
+        Self { object: Some(Object { instance, certain: true }), names: names.collect() }
     }
 
     /// What the arguments at `paths` point at. `id` is the resource itself, and `a>b` is `b` of what `a` points at.
     pub fn all(graph: &'g Graph<'g>, from: Instance<'g>, paths: &[String]) -> Vec<Self> {
-        paths
-            .iter()
-            .flat_map(|path| Self::along(graph, from, path))
-            .collect()
+        paths.iter().flat_map(|path| Self::along(graph, from, path)).collect()
     }
 
     /// [`Target::all`] for one path.
@@ -72,12 +58,8 @@ impl<'g> Target<'g> {
         let Some((first, rest)) = path.split_once('>') else {
             return Self::at(graph, from, path, MAX_RELAYS);
         };
-        let objects = Self::at(graph, from, first, MAX_RELAYS)
-            .into_iter()
-            .filter_map(|target| target.object);
-        objects
-            .flat_map(|object| Self::along(graph, object.instance, rest))
-            .collect()
+        let objects = Self::at(graph, from, first, MAX_RELAYS).into_iter().filter_map(|target| target.object);
+        objects.flat_map(|object| Self::along(graph, object.instance, rest)).collect()
     }
 
     fn at(graph: &'g Graph<'g>, from: Instance<'g>, path: &str, relays: usize) -> Vec<Self> {
@@ -92,43 +74,24 @@ impl<'g> Target<'g> {
         };
         let mut targets = Vec::new();
         for referent in plausible(from.block, graph.referents(change, path).all) {
-            let Referent {
-                instance, certain, ..
-            } = referent;
+            let Referent { instance, certain, .. } = referent;
             let object = Some(Object { instance, certain });
-            if let Some(copied) =
-                copied_argument(&referent, path).filter(|_| any_unknown && relays > 0)
-            {
+            if let Some(copied) = copied_argument(&referent, path).filter(|_| any_unknown && relays > 0) {
                 targets.extend(Self::at(graph, instance, copied, relays - 1));
-            } else if let Some(at) = names
-                .iter()
-                .position(|name| certain && bears(&referent, name))
-            {
+            } else if let Some(at) = names.iter().position(|name| certain && bears(&referent, name)) {
                 let names = chain!([names.swap_remove(at)], Self::itself(instance).names).collect();
                 targets.push(Self { object, names });
             } else if any_unknown {
-                targets.push(if certain {
-                    Self::itself(instance)
-                } else {
-                    Self {
-                        object,
-                        names: Vec::new(),
-                    }
-                });
+                targets.push(if certain { Self::itself(instance) } else { Self { object, names: Vec::new() } });
             }
         }
-        targets.extend(names.into_iter().map(|name| Self {
-            object: None,
-            names: vec![name],
-        }));
+        targets.extend(names.into_iter().map(|name| Self { object: None, names: vec![name] }));
         targets
     }
 
     /// The resource that it certainly is.
     pub fn instance(&self) -> Option<Instance<'g>> {
-        self.object
-            .filter(|object| object.certain)
-            .map(|object| object.instance)
+        self.object.filter(|object| object.certain).map(|object| object.instance)
     }
 
     /// Whether a reference, not just a name, leads to it.
@@ -142,8 +105,7 @@ impl<'g> Target<'g> {
             (Some(a), Some(b)) if a.certain && b.certain => a.instance == b.instance,
             (Some(a), Some(b)) => a.family() == b.family(),
             _ => {
-                let covers =
-                    |a: &Self, b: &Self| a.names.iter().any(|name| name.is_among(&b.names));
+                let covers = |a: &Self, b: &Self| a.names.iter().any(|name| name.is_among(&b.names));
                 covers(self, other) && covers(other, self)
             }
         }
@@ -155,11 +117,7 @@ impl<'g> Target<'g> {
         match self.object {
             Some(object) if object.certain => keys.extend([
                 Key::Instance(object.instance),
-                if filing {
-                    Key::MemberOf(object.family())
-                } else {
-                    Key::AnyOf(object.family())
-                },
+                if filing { Key::MemberOf(object.family()) } else { Key::AnyOf(object.family()) },
             ]),
             Some(object) => {
                 keys.push(Key::AnyOf(object.family()));
@@ -170,9 +128,7 @@ impl<'g> Target<'g> {
         for short in self.names.iter().map(|name| &name.short).unique() {
             match (self.is_referenced(), filing) {
                 (true, true) => keys.push(Key::NameOfObject(short.clone())),
-                (false, false) => {
-                    keys.extend([Key::Name(short.clone()), Key::NameOfObject(short.clone())])
-                }
+                (false, false) => keys.extend([Key::Name(short.clone()), Key::NameOfObject(short.clone())]),
                 _ => keys.push(Key::Name(short.clone())),
             }
         }
@@ -185,26 +141,13 @@ impl<'g> Target<'g> {
 fn plausible<'g>(from: Block<'g>, mut referents: Vec<Referent<'g>>) -> Vec<Referent<'g>> {
     let provider = |block: Block<'g>| block.resource_type().split('_').next();
     referents.retain(|referent| {
-        let managed = referent
-            .instance
-            .change()
-            .is_some_and(|change| change.is_managed());
+        let managed = referent.instance.change().is_some_and(|change| change.is_managed());
         managed && provider(referent.instance.block) == provider(from)
     });
-    let (mut kept, unsure): (Vec<_>, Vec<_>) =
-        referents.into_iter().partition(|referent| referent.certain);
-    let unsure = unsure
-        .into_iter()
-        .unique_by(|referent| referent.instance.block)
-        .collect_vec();
-    let blocks = unsure
-        .iter()
-        .counts_by(|referent| referent.instance.block.resource_type());
-    kept.extend(
-        unsure
-            .into_iter()
-            .filter(|referent| blocks.get(referent.instance.block.resource_type()) == Some(&1)),
-    );
+    let (mut kept, unsure): (Vec<_>, Vec<_>) = referents.into_iter().partition(|referent| referent.certain);
+    let unsure = unsure.into_iter().unique_by(|referent| referent.instance.block).collect_vec();
+    let blocks = unsure.iter().counts_by(|referent| referent.instance.block.resource_type());
+    kept.extend(unsure.into_iter().filter(|referent| blocks.get(referent.instance.block.resource_type()) == Some(&1)));
     kept
 }
 
@@ -219,15 +162,9 @@ fn copied_argument<'r>(referent: &'r Referent, path: &str) -> Option<&'r str> {
 
 /// Whether a known name is the referent's, not just made from one of its values.
 fn bears(referent: &Referent, name: &Name) -> bool {
-    let is_it = |value: Value| {
-        value
-            .as_str()
-            .is_some_and(|text| Name::new(&text).short == name.short)
-    };
+    let is_it = |value: Value| value.as_str().is_some_and(|text| Name::new(&text).short == name.short);
     let values = referent.instance.values();
-    OWN_NAMES
-        .iter()
-        .any(|attribute| is_it(values.get(attribute)))
+    OWN_NAMES.iter().any(|attribute| is_it(values.get(attribute)))
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -253,10 +190,7 @@ pub struct TargetIndex<'g> {
 impl<'g> TargetIndex<'g> {
     pub fn insert(&mut self, target: Target<'g>, holder: Instance<'g>) {
         for key in target.keys(true) {
-            self.positions
-                .entry(key)
-                .or_default()
-                .push(self.entries.len());
+            self.positions.entry(key).or_default().push(self.entries.len());
         }
         self.entries.push((target, holder));
     }
@@ -264,16 +198,8 @@ impl<'g> TargetIndex<'g> {
     /// The resources that may point at `target`, each with the way it does, in the order of insertion.
     pub fn find(&self, target: &Target<'g>) -> Vec<(&Target<'g>, Instance<'g>)> {
         let under = |key: Key<'g>| self.positions.get(&key).into_iter().flatten();
-        let positions = target
-            .keys(false)
-            .into_iter()
-            .flat_map(under)
-            .sorted()
-            .dedup();
+        let positions = target.keys(false).into_iter().flat_map(under).sorted().dedup();
         let entries = positions.filter_map(|&at| self.entries.get(at));
-        entries
-            .filter(|(theirs, _)| target.may_be(theirs))
-            .map(|(theirs, holder)| (theirs, *holder))
-            .collect()
+        entries.filter(|(theirs, _)| target.may_be(theirs)).map(|(theirs, holder)| (theirs, *holder)).collect()
     }
 }

@@ -16,31 +16,16 @@ pub(super) fn unknown_argument(diagnostic: &Diagnostic) -> Option<&'static str> 
 /// An error at the diagnostic's place. Unless Terraform gives an address, the block is named as in its own
 /// module: the stream does not say which call that belongs to.
 pub(super) fn finding(cx: &Context, diagnostic: &Diagnostic, message: String) -> Finding {
-    let address = diagnostic
-        .address
-        .clone()
-        .or_else(|| address_of(diagnostic.block_header()?));
-    let location = diagnostic
-        .range
-        .as_ref()
-        .map(|range| cx.source.locate_range(range));
-    Finding {
-        address,
-        ..Finding::about_plan(Severity::Error, message)
-    }
-    .at(location)
+    let address = diagnostic.address.clone().or_else(|| address_of(diagnostic.block_header()?));
+    let location = diagnostic.range.as_ref().map(|range| cx.source.locate_range(range));
+    Finding { address, ..Finding::about_plan(Severity::Error, message) }.at(location)
 }
 
 fn address_of(header: &str) -> Option<Address> {
-    let words: Vec<&str> = header
-        .split_whitespace()
-        .map(|word| word.trim_matches('"'))
-        .collect();
+    let words: Vec<&str> = header.split_whitespace().map(|word| word.trim_matches('"')).collect();
     match words[..] {
         ["resource", kind, name] => Some(Address::new(format!("{kind}.{name}"))),
-        ["data" | "ephemeral", _, _] | ["module" | "output" | "check", _] => {
-            Some(Address::new(words.join(".")))
-        }
+        ["data" | "ephemeral", _, _] | ["module" | "output" | "check", _] => Some(Address::new(words.join("."))),
         _ => None,
     }
 }

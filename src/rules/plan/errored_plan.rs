@@ -32,18 +32,10 @@ const SHOWN: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
     if !cx.plan.diagnostics.is_empty() {
-        let others = cx
-            .plan
-            .diagnostics
-            .iter()
-            .filter(|error| diagnostics::unknown_argument(error).is_none());
-        let finding =
-            |error| diagnostics::finding(cx, error, format!("planning failed: {}", error.summary));
+        let others = cx.plan.diagnostics.iter().filter(|error| diagnostics::unknown_argument(error).is_none());
+        let finding = |error| diagnostics::finding(cx, error, format!("planning failed: {}", error.summary));
         return others
-            .map(|error| {
-                finding(error)
-                    .fix("read the whole error in the output of `plan`, fix it and plan again")
-            })
+            .map(|error| finding(error).fix("read the whole error in the output of `plan`, fix it and plan again"))
             .collect();
     }
     if cx.plan.errored != Some(true) {
@@ -55,43 +47,24 @@ fn check(cx: &Context) -> Vec<Finding> {
         .fix("read the error in the output of `plan`, fix it and plan again; make the pipeline stop when `plan` exits with 1");
     let clues = [
         ("`prevent_destroy` forbids destroying", protected(cx)),
-        (
-            "a condition failed on",
-            failed_conditions(cx).cloned().collect(),
-        ),
+        ("a condition failed on", failed_conditions(cx).cloned().collect()),
         ("planning did not get past", if culprits.is_empty() { first_absent(cx) } else { Vec::new() }),
     ];
     for (clue, addresses) in clues.iter().filter(|(_, addresses)| !addresses.is_empty()) {
-        finding = finding
-            .evidence(format!("{clue} {}", some_of(addresses, SHOWN)))
-            .related(addresses);
+        finding = finding.evidence(format!("{clue} {}", some_of(addresses, SHOWN))).related(addresses);
     }
     vec![finding]
 }
 
 fn protected(cx: &Context) -> Vec<Address> {
-    let is_protected = |address| {
-        cx.graph()
-            .block(address)
-            .is_some_and(|block| block.lifecycle_flag("prevent_destroy") == Answer::Yes)
-    };
-    let destroyed = cx
-        .index
-        .changed()
-        .iter()
-        .filter(|change| change.action().destroys() && change.deposed.is_none());
-    destroyed
-        .map(|change| &change.address)
-        .filter(|address| is_protected(address))
-        .cloned()
-        .collect()
+    let is_protected =
+        |address| cx.graph().block(address).is_some_and(|block| block.lifecycle_flag("prevent_destroy") == Answer::Yes);
+    let destroyed = cx.index.changed().iter().filter(|change| change.action().destroys() && change.deposed.is_none());
+    destroyed.map(|change| &change.address).filter(|address| is_protected(address)).cloned().collect()
 }
 
 fn first_absent(cx: &Context) -> Vec<Address> {
     let absent = absent_blocks(cx);
-    let first = absent
-        .iter()
-        .copied()
-        .filter(|block| !absent.iter().any(|other| follows(*block, *other)));
+    let first = absent.iter().copied().filter(|block| !absent.iter().any(|other| follows(*block, *other)));
     first.map(Block::address).collect()
 }

@@ -47,92 +47,47 @@ fn check(cx: &Context) -> Vec<Finding> {
     // Blocks of one module that fail for one reason are one finding.
     let mut groups: BTreeMap<_, Vec<(Block, UnknownRepetition)>> = BTreeMap::new();
     // In parallel, since each module may have to be parsed first.
-    let repeated: Vec<Block> = cx
-        .graph()
-        .blocks()
-        .filter(|block| block.shows_repetition().is_some())
-        .collect();
-    let found: Vec<_> = repeated
-        .into_par_iter()
-        .filter_map(|block| Some((block, latent(cx, block)?)))
-        .collect();
+    let repeated: Vec<Block> = cx.graph().blocks().filter(|block| block.shows_repetition().is_some()).collect();
+    let found: Vec<_> = repeated.into_par_iter().filter_map(|block| Some((block, latent(cx, block)?))).collect();
     for (block, unknown) in found {
-        groups
-            .entry((block.enclosing_calls().next(), unknown.chain.clone()))
-            .or_default()
-            .push((block, unknown));
+        groups.entry((block.enclosing_calls().next(), unknown.chain.clone())).or_default().push((block, unknown));
     }
     groups.values().filter_map(|group| finding(group)).collect()
 }
 
 fn latent<'c>(cx: &'c Context, block: Block<'c>) -> Option<UnknownRepetition<'c>> {
     let dependencies = |address: &Address| {
-        let recorded = cx
-            .index
-            .state(address.as_str())
-            .into_iter()
-            .flat_map(|object| object.depends_on());
-        recorded
-            .filter_map(|name| cx.graph().block(&Address::new(name)))
-            .collect()
+        let recorded = cx.index.state(address.as_str()).into_iter().flat_map(|object| object.depends_on());
+        recorded.filter_map(|name| cx.graph().block(&Address::new(name))).collect()
     };
-    let unknown = block
-        .unknown_repetition(Timing::FromScratch)
-        .filter(|unknown| !is_stale(cx, block, unknown));
+    let unknown = block.unknown_repetition(Timing::FromScratch).filter(|unknown| !is_stale(cx, block, unknown));
     unknown.or_else(|| block.generated_keys(dependencies))
 }
 
 /// Locals cannot be checked against the plan, but the state of an unchanged resource lists all that it depends on.
 fn is_stale(cx: &Context, block: Block, unknown: &UnknownRepetition) -> bool {
-    if !unknown.through_local
-        || unknown.origin.kind() != BlockKind::Resource
-        || block.kind() != BlockKind::Resource
-    {
+    if !unknown.through_local || unknown.origin.kind() != BlockKind::Resource || block.kind() != BlockKind::Resource {
         return false;
     }
-    let unchanged = block
-        .instances()
-        .filter_map(|instance| instance.change())
-        .find(|change| change.action() == Action::NoOp);
+    let unchanged =
+        block.instances().filter_map(|instance| instance.change()).find(|change| change.action() == Action::NoOp);
     let origin = unknown.origin.address();
     let recorded = unchanged.and_then(|change| cx.index.state(change.address.as_str()));
     // Before 0.14 the list was brought up to date only by an apply.
-    let is_current = cx
-        .plan
-        .version()
-        .is_none_or(|version| version >= Version(0, 14, 0));
-    is_current
-        && recorded.is_some_and(|object| !object.depends_on().any(|name| name == origin.as_str()))
+    let is_current = cx.plan.version().is_none_or(|version| version >= Version(0, 14, 0));
+    is_current && recorded.is_some_and(|object| !object.depends_on().any(|name| name == origin.as_str()))
 }
 
 fn finding(group: &[(Block, UnknownRepetition)]) -> Option<Finding> {
     let ((block, unknown), others) = group.split_first()?;
     let (argument, origin) = (unknown.argument, unknown.origin);
-    let verb = if unknown.basis > Basis::Reads {
-        "will fail"
-    } else {
-        "is likely to fail"
-    };
+    let verb = if unknown.basis > Basis::Reads { "will fail" } else { "is likely to fail" };
     let cause = match origin.kind() {
-        BlockKind::Data => format!(
-            "{origin} is read only at apply while what it depends on is still to be created"
-        ),
+        BlockKind::Data => format!("{origin} is read only at apply while what it depends on is still to be created"),
         _ => format!("the value is known only because {origin} exists already"),
     };
-    let related: Vec<_> = others
-        .iter()
-        .map(|(other, _)| other.address())
-        .chain([origin.address()])
-        .collect();
-    let message =
-        format!("`{argument}` {verb} in a new environment, where it is unknown until apply");
-    let finding = Finding::new(Severity::Warning, &block.address(), message)
-        .attribute(argument)
-        .related(&related);
-    Some(
-        finding
-            .evidence(unknown.chain.clone())
-            .cause(cause)
-            .fix(fix(argument)),
-    )
+    let related: Vec<_> = others.iter().map(|(other, _)| other.address()).chain([origin.address()]).collect();
+    let message = format!("`{argument}` {verb} in a new environment, where it is unknown until apply");
+    let finding = Finding::new(Severity::Warning, &block.address(), message).attribute(argument).related(&related);
+    Some(finding.evidence(unknown.chain.clone()).cause(cause).fix(fix(argument)))
 }

@@ -1,6 +1,12 @@
 //! The plan as a whole: whether it was made to the end, covers everything, and can be made again.
 
 mod diagnostics;
+mod errored_plan;
+mod failed_check;
+mod latent_unknown_count;
+mod partial_plan;
 mod repetition;
+mod unknown_count;
 
-family! { errored_plan, unknown_count, partial_plan, latent_unknown_count, failed_check }
+pub(super) const RULES: &[&super::Rule] =
+    &[&errored_plan::RULE, &unknown_count::RULE, &partial_plan::RULE, &latent_unknown_count::RULE, &failed_check::RULE];

@@ -33,10 +33,7 @@ const SHOWN: usize = 5;
 fn check(cx: &Context) -> Vec<Finding> {
     let plan = cx.plan;
     // `unknown-count` reports those, and the others follow from them.
-    let count_is_unknown = plan
-        .deferred_changes
-        .iter()
-        .any(|deferred| deferred.reason == "instance_count_unknown");
+    let count_is_unknown = plan.deferred_changes.iter().any(|deferred| deferred.reason == "instance_count_unknown");
     if plan.errored == Some(true) || plan.complete == Some(true) || count_is_unknown {
         return Vec::new();
     }
@@ -51,13 +48,10 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
         () => "it was made with -target or -exclude",
     };
-    let finding = Finding::about_plan(
-        Severity::Warning,
-        "this plan covers only part of the configuration",
-    )
-    .related(&left_out)
-    .cause(cause)
-    .fix("plan the whole configuration, now or right after this apply");
+    let finding = Finding::about_plan(Severity::Warning, "this plan covers only part of the configuration")
+        .related(&left_out)
+        .cause(cause)
+        .fix("plan the whole configuration, now or right after this apply");
     vec![if left_out.is_empty() {
         finding
     } else {
@@ -73,28 +67,17 @@ fn left_out(cx: &Context) -> Vec<Address> {
         return Vec::new();
     }
     let mut blocks = Vec::new();
-    if plan
-        .resource_changes
-        .iter()
-        .any(|change| change.is_managed() && change.action().survives())
-    {
+    if plan.resource_changes.iter().any(|change| change.is_managed() && change.action().survives()) {
         let is_certain = |block: &Block| block.is_left_out();
-        let absent = if cx.source.is_used() {
-            cx.graph().blocks().filter(is_certain).collect()
-        } else {
-            absent_blocks(cx)
-        };
+        let absent =
+            if cx.source.is_used() { cx.graph().blocks().filter(is_certain).collect() } else { absent_blocks(cx) };
         blocks.extend(absent.into_iter().map(Block::address));
     }
-    let listed = plan
-        .resource_changes
-        .iter()
-        .flat_map(|change| [Some(&change.address), change.previous_address.as_ref()]);
+    let listed =
+        plan.resource_changes.iter().flat_map(|change| [Some(&change.address), change.previous_address.as_ref()]);
     let listed: HashSet<&Address> = listed.flatten().collect();
-    let unlisted = plan
-        .prior_state
-        .iter()
-        .filter(|object| object.mode == Mode::Managed && !listed.contains(&object.address));
+    let unlisted =
+        plan.prior_state.iter().filter(|object| object.mode == Mode::Managed && !listed.contains(&object.address));
     blocks.extend(unlisted.map(|object| Address::new(object.address.block())));
     blocks.into_iter().unique().collect()
 }

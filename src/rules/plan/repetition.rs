@@ -12,46 +12,23 @@ pub(super) fn fix(argument: &str) -> &'static str {
         "count" => {
             "decide `count` from a value that is written down, such as a separate boolean variable, and use the computed value only inside the block"
         }
-        _ => {
-            "give `for_each` a map whose keys are written down, and put the computed values in its values"
-        }
+        _ => "give `for_each` a map whose keys are written down, and put the computed values in its values",
     }
 }
 
 /// The resources that have no instance although nothing in the plan or the source says they may have none.
 pub(super) fn absent_blocks<'c>(cx: &'c Context) -> Vec<Block<'c>> {
-    let is_plain = |block: Block| {
-        matches!(
-            block.repetition(),
-            Repetition::Single | Repetition::CannotTell
-        )
-    };
-    let is_expected = |block: Block| {
-        is_plain(block)
-            && block
-                .enclosing_calls()
-                .all(|call| call.has_instances() || is_plain(call))
-    };
-    let resources = cx
-        .graph()
-        .blocks()
-        .filter(|block| block.kind() == BlockKind::Resource);
-    resources
-        .filter(|block| !block.has_instances() && is_expected(*block))
-        .take(MAX_COMPARED)
-        .collect()
+    let is_plain = |block: Block| matches!(block.repetition(), Repetition::Single | Repetition::CannotTell);
+    let is_expected =
+        |block: Block| is_plain(block) && block.enclosing_calls().all(|call| call.has_instances() || is_plain(call));
+    let resources = cx.graph().blocks().filter(|block| block.kind() == BlockKind::Resource);
+    resources.filter(|block| !block.has_instances() && is_expected(*block)).take(MAX_COMPARED).collect()
 }
 
 /// The blocks whose precondition, postcondition or validation failed. A `check` block never fails a plan.
 pub(super) fn failed_conditions<'c>(cx: &'c Context) -> impl Iterator<Item = &'c Address> {
-    let failed = cx
-        .plan
-        .checks
-        .iter()
-        .filter(|check| matches!(check.status, CheckStatus::Fail | CheckStatus::Error));
-    failed
-        .filter(|check| check.address.kind != "check")
-        .map(|check| &check.address.to_display)
+    let failed = cx.plan.checks.iter().filter(|check| matches!(check.status, CheckStatus::Fail | CheckStatus::Error));
+    failed.filter(|check| check.address.kind != "check").map(|check| &check.address.to_display)
 }
 
 /// Whether Terraform cannot have got to `block` if it failed on `other`.
@@ -62,35 +39,19 @@ pub(super) fn follows(block: Block, other: Block) -> bool {
 /// The blocks on whose `count` or `for_each` this plan failed.
 pub(super) fn culprits<'c>(cx: &'c Context) -> Vec<(Block<'c>, UnknownRepetition<'c>)> {
     let graph = cx.graph();
-    if !graph.may_have_failed()
-        || cx
-            .index
-            .changed()
-            .iter()
-            .all(|change| !change.action().survives())
-    {
+    if !graph.may_have_failed() || cx.index.changed().iter().all(|change| !change.action().survives()) {
         return Vec::new();
     }
     let unknown = |block: Block<'c>| Some((block, block.unknown_repetition(Timing::Now)?));
-    let suspects: Vec<_> = graph
-        .blocks()
-        .filter_map(unknown)
-        .take(MAX_COMPARED)
-        .collect();
+    let suspects: Vec<_> = graph.blocks().filter_map(unknown).take(MAX_COMPARED).collect();
     if suspects.is_empty() {
         return suspects;
     }
     let absent = absent_blocks(cx);
     // An error would not have kept Terraform from unrelated blocks, but `-target` does.
-    let is_explained = |block: &Block| {
-        suspects
-            .iter()
-            .any(|(suspect, _)| follows(*block, *suspect))
-    };
+    let is_explained = |block: &Block| suspects.iter().any(|(suspect, _)| follows(*block, *suspect));
     if cx.plan.errored.is_none()
-        && absent
-            .iter()
-            .any(|block| block.repetition() == Repetition::Single && !is_explained(block))
+        && absent.iter().any(|block| block.repetition() == Repetition::Single && !is_explained(block))
     {
         return Vec::new();
     }
@@ -98,11 +59,9 @@ pub(super) fn culprits<'c>(cx: &'c Context) -> Vec<(Block<'c>, UnknownRepetition
     let is_culprit = |(block, unknown): &&(Block, UnknownRepetition)| {
         // A block after a failed one was never tried.
         let earlier = || suspects.iter().map(|(other, _)| other).chain(&absent);
-        let was_tried =
-            || !earlier().any(|other| !block.encloses(*other) && follows(*block, *other));
+        let was_tried = || !earlier().any(|other| !block.encloses(*other) && follows(*block, *other));
         // With no `errored` to go by, the sign of a failure is that what follows the block is missing too.
-        let has_failed =
-            || cx.plan.errored == Some(true) || absent.iter().any(|later| follows(*later, *block));
+        let has_failed = || cx.plan.errored == Some(true) || absent.iter().any(|later| follows(*later, *block));
         unknown.basis == Basis::Evaluated
             || was_tried() && has_failed() && (unknown.basis == Basis::Inferred || !has_other_cause)
     };

@@ -35,37 +35,19 @@ environment.",
 fn check(cx: &Context) -> Vec<Finding> {
     let in_stream = cx.plan.diagnostics.iter().filter_map(|error| {
         let argument = diagnostics::unknown_argument(error)?;
-        Some(
-            diagnostics::finding(cx, error, message(argument))
-                .attribute(argument)
-                .fix(fix(argument)),
-        )
+        Some(diagnostics::finding(cx, error, message(argument)).attribute(argument).fix(fix(argument)))
     });
     // Each instance of a module repeats its errors.
-    let in_stream = in_stream.unique_by(|finding| {
-        (
-            finding.address.clone(),
-            finding
-                .location
-                .as_ref()
-                .map(|at| (at.file.clone(), at.line)),
-        )
-    });
+    let in_stream = in_stream
+        .unique_by(|finding| (finding.address.clone(), finding.location.as_ref().map(|at| (at.file.clone(), at.line))));
 
-    let severity = if cx.plan.errored == Some(true) {
-        Severity::Error
-    } else {
-        Severity::Warning
-    };
+    let severity = if cx.plan.errored == Some(true) { Severity::Error } else { Severity::Warning };
     let in_plan = culprits(cx).into_iter().map(|(block, unknown)| {
         Finding::new(severity, &block.address(), message(unknown.argument))
             .attribute(unknown.argument)
             .evidence(unknown.chain)
             .related([&unknown.origin.address()])
-            .cause(format!(
-                "{} has no such value until it is applied",
-                unknown.origin
-            ))
+            .cause(format!("{} has no such value until it is applied", unknown.origin))
             .fix(fix(unknown.argument))
     });
     in_stream.chain(in_plan).chain(deferred(cx)).collect()
@@ -76,11 +58,7 @@ fn message(argument: &str) -> String {
 }
 
 fn deferred(cx: &Context) -> impl Iterator<Item = Finding> {
-    let unknown = cx
-        .plan
-        .deferred_changes
-        .iter()
-        .filter(|deferred| deferred.reason == "instance_count_unknown");
+    let unknown = cx.plan.deferred_changes.iter().filter(|deferred| deferred.reason == "instance_count_unknown");
     unknown.map(|deferred| Address::new(deferred.resource_change.address.block())).unique().map(|block| {
         Finding::new(Severity::Warning, &block, "its instances are unknown until apply, so they are left to a later plan")
             .fix("plan again after this apply, or decide `count` and the keys of `for_each` from values that are written down")

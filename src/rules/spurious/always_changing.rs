@@ -47,98 +47,55 @@ enum Cause {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let unknowns = Unknowns::new(cx);
-    let minute: String = digits(cx.plan.timestamp.as_deref().unwrap_or_default())
-        .take(12)
-        .collect();
-    let hits = cx
-        .diffs
-        .iter()
-        .filter(|diff| !diff.spurious)
-        .filter_map(|diff| {
-            let mut first = None;
-            let hit = Hit::of(diff, |change| {
-                let cause = match change.after.has_unknown() {
-                    true => of_unknown(diff, change, &unknowns, cx),
-                    false => of_known(diff, change, &minute, cx),
-                };
-                cause
-                    .filter(|_| !is_trigger(diff, change, cx))
-                    .map(|cause| first.get_or_insert(cause))
-                    .is_some()
-            })?;
-            Some((first?, hit))
-        });
-    grouped(hits)
-        .into_iter()
-        .map(|(cause, hits)| finding(&cause, hits, cx))
-        .collect()
+    let minute: String = digits(cx.plan.timestamp.as_deref().unwrap_or_default()).take(12).collect();
+    let hits = cx.diffs.iter().filter(|diff| !diff.spurious).filter_map(|diff| {
+        let mut first = None;
+        let hit = Hit::of(diff, |change| {
+            let cause = match change.after.has_unknown() {
+                true => of_unknown(diff, change, &unknowns, cx),
+                false => of_known(diff, change, &minute, cx),
+            };
+            cause.filter(|_| !is_trigger(diff, change, cx)).map(|cause| first.get_or_insert(cause)).is_some()
+        })?;
+        Some((first?, hit))
+    });
+    grouped(hits).into_iter().map(|(cause, hits)| finding(&cause, hits, cx)).collect()
 }
 
 fn is_trigger(diff: &ResourceDiff, change: &AttributeChange, cx: &Context) -> bool {
     let rows = covering(&cx.knowledge.volatility, &diff.resource.resource_type);
-    rows.iter()
-        .flat_map(|row| &row.triggers)
-        .any(|name| name == change.path.attribute())
+    rows.iter().flat_map(|row| &row.triggers).any(|name| name == change.path.attribute())
 }
 
 fn call(function: &FunctionUse, block: Block) -> Cause {
-    let holder = function
-        .via
-        .last()
-        .map_or_else(|| block.to_string(), ToString::to_string);
-    Cause::Call {
-        function: function.name.clone(),
-        holder,
-    }
+    let holder = function.via.last().map_or_else(|| block.to_string(), ToString::to_string);
+    Cause::Call { function: function.name.clone(), holder }
 }
 
-fn of_unknown(
-    diff: &ResourceDiff,
-    change: &AttributeChange,
-    unknowns: &Unknowns,
-    cx: &Context,
-) -> Option<Cause> {
-    let argument =
-        (change.equivalence.is_none() && may_cause(diff, change)).then(|| argument(change))?;
-    let sources = unknowns
-        .sources(diff.resource, &argument)
-        .filter(|sources| sources.all().next().is_none())?;
+fn of_unknown(diff: &ResourceDiff, change: &AttributeChange, unknowns: &Unknowns, cx: &Context) -> Option<Cause> {
+    let argument = (change.equivalence.is_none() && may_cause(diff, change)).then(|| argument(change))?;
+    let sources = unknowns.sources(diff.resource, &argument).filter(|sources| sources.all().next().is_none())?;
     let Sources { block, feeds, .. } = &*sources;
     if let Some(function) = feeds.call_of(UNKNOWN_UNTIL_APPLY) {
         return Some(call(function, *block));
     }
-    let may_hide_call = !block.has_source()
-        || !feeds.complete
-        || feeds.hidden_call
-        || feeds.call_of(&["templatefile"]).is_some();
-    let is_expression = || {
-        [&argument, change.path.attribute()]
-            .iter()
-            .any(|path| block.written(path) == Written::Expression)
-    };
+    let may_hide_call =
+        !block.has_source() || !feeds.complete || feeds.hidden_call || feeds.call_of(&["templatefile"]).is_some();
+    let is_expression =
+        || [&argument, change.path.attribute()].iter().any(|path| block.written(path) == Written::Expression);
     if !may_hide_call || !is_expression() {
         return None;
     }
     // An argument that comes out null is computed, and may turn unknown whenever anything else changes.
     let is_only_change = || {
-        let causes = diff
-            .attributes
-            .iter()
-            .filter(|other| other.forces_replacement == change.forces_replacement);
+        let causes = diff.attributes.iter().filter(|other| other.forces_replacement == change.forces_replacement);
         causes.into_iter().all(|other| {
-            let sources = other
-                .after
-                .has_unknown()
-                .then(|| unknowns.sources(diff.resource, &super::unknowns::argument(other)));
-            sources
-                .flatten()
-                .is_some_and(|sources| sources.all().next().is_none())
+            let sources =
+                other.after.has_unknown().then(|| unknowns.sources(diff.resource, &super::unknowns::argument(other)));
+            sources.flatten().is_some_and(|sources| sources.all().next().is_none())
         })
     };
-    let is_bare_call = feeds.hidden_call
-        && feeds.complete
-        && feeds.origins.is_empty()
-        && feeds.variables.is_empty();
+    let is_bare_call = feeds.hidden_call && feeds.complete && feeds.origins.is_empty() && feeds.variables.is_empty();
     let is_configured = NEVER_COMPUTED.contains(&change.path.attribute())
         || is_only_change()
         || (is_bare_call && cx.graph().is_set(diff.resource, &argument) != Answer::No);
@@ -150,25 +107,13 @@ fn of_unknown(
 }
 
 /// `plantimestamp()` is known, so it shows as a string whose digits move.
-fn of_known(
-    diff: &ResourceDiff,
-    change: &AttributeChange,
-    minute: &str,
-    cx: &Context,
-) -> Option<Cause> {
+fn of_known(diff: &ResourceDiff, change: &AttributeChange, minute: &str, cx: &Context) -> Option<Cause> {
     let year = minute.get(..4).filter(|_| {
-        change.after.json().is_some_and(|json| {
-            minute
-                .get(2..4)
-                .is_some_and(|short| json.raw().contains(short))
-        })
+        change.after.json().is_some_and(|json| minute.get(2..4).is_some_and(|short| json.raw().contains(short)))
     })?;
     let (before, after) = (change.before.as_str()?, change.after.as_str()?);
     let others = |text| str::chars(text).filter(|each| !each.is_ascii_digit());
-    if change.equivalence.is_some()
-        || before.len() != after.len()
-        || !others(&before).eq(others(&after))
-    {
+    if change.equivalence.is_some() || before.len() != after.len() || !others(&before).eq(others(&after)) {
         return None;
     }
     let has_plan_time = after.contains(year) && digits(&after).collect::<String>().contains(minute);
@@ -177,10 +122,7 @@ fn of_known(
     }
     let block = cx.graph().block(&diff.resource.address)?;
     let feeds = block.feeds(&argument(change));
-    let is_kept = feeds
-        .origins
-        .iter()
-        .any(|origin| origin.block.resource_type().starts_with("time_"));
+    let is_kept = feeds.origins.iter().any(|origin| origin.block.resource_type().starts_with("time_"));
     match feeds.call_of(&["plantimestamp"]) {
         Some(function) => Some(call(function, block)),
         None => (has_plan_time && !is_kept && block.written(&argument(change)) != Written::Literal)
@@ -196,24 +138,13 @@ fn finding(cause: &Cause, mut hits: Vec<Hit>, cx: &Context) -> Finding {
     let is_updated = |hit: &Hit| hit.diff.resource.action() == Action::Update;
     hits.sort_by_key(is_updated);
     let first = &hits[0];
-    let effect = if first.replaces() {
-        "replaces"
-    } else {
-        "updates"
-    };
-    let message = format!(
-        "{} changes in every plan, and {effect} this each time",
-        first.attribute()
-    );
+    let effect = if first.replaces() { "replaces" } else { "updates" };
+    let message = format!("{} changes in every plan, and {effect} this each time", first.attribute());
     let (cause, function) = match cause {
-        Cause::Call { function, holder } => (
-            format!("{function}() in {holder} gives a new value in every run"),
-            function.as_str(),
-        ),
-        Cause::PlanTime => (
-            "it holds the time of this plan, as plantimestamp() gives it".to_owned(),
-            "plantimestamp",
-        ),
+        Cause::Call { function, holder } => {
+            (format!("{function}() in {holder} gives a new value in every run"), function.as_str())
+        }
+        Cause::PlanTime => ("it holds the time of this plan, as plantimestamp() gives it".to_owned(), "plantimestamp"),
         Cause::Unexplained(holder) => (
             format!(
                 "probably timestamp(), uuid() or bcrypt() in {holder}: the value is unknown although nothing that it reads is"

@@ -33,18 +33,11 @@ copy it into the configuration. If it should go, apply.",
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut rivals = Rivals::default();
-    let hits = cx
-        .diffs
-        .iter()
-        .filter_map(|diff| reverted(diff, cx))
-        .filter_map(|mut hit| {
-            hit.changes
-                .retain(|change| !rivals.made(hit.diff, change, cx));
-            (!hit.changes.is_empty()).then_some(hit)
-        });
-    by_block(hits, |_| ())
-        .map(|((), hits)| finding(&hits, cx))
-        .collect()
+    let hits = cx.diffs.iter().filter_map(|diff| reverted(diff, cx)).filter_map(|mut hit| {
+        hit.changes.retain(|change| !rivals.made(hit.diff, change, cx));
+        (!hit.changes.is_empty()).then_some(hit)
+    });
+    by_block(hits, |_| ()).map(|((), hits)| finding(&hits, cx)).collect()
 }
 
 fn reverted<'a>(diff: &'a ResourceDiff<'a>, cx: &'a Context) -> Option<Hit<'a>> {
@@ -55,16 +48,8 @@ fn reverted<'a>(diff: &'a ResourceDiff<'a>, cx: &'a Context) -> Option<Hit<'a>> 
     let drift = ResourceDiff::of(drift.filter(|drift| drift.action() == Action::Update)?);
     // Positions in a set shift, so an outside change is found by its names and by the value that it left.
     let mut applied = HashMap::<_, Vec<Value>>::default();
-    for part in drift
-        .attributes
-        .iter()
-        .filter(|change| !is_echo(change, &drift, cx))
-        .flat_map(parts)
-    {
-        applied
-            .entry((part.names, content(part.after)))
-            .or_default()
-            .push(part.before);
+    for part in drift.attributes.iter().filter(|change| !is_echo(change, &drift, cx)).flat_map(parts) {
+        applied.entry((part.names, content(part.after))).or_default().push(part.before);
     }
     let goes_back = |part: Part<'a>| {
         let earlier = applied.get(&(part.names, content(part.before)));
@@ -84,14 +69,9 @@ fn reverted<'a>(diff: &'a ResourceDiff<'a>, cx: &'a Context) -> Option<Hit<'a>> 
 /// A refresh can copy default tags into `tags`. If the effective set did not drift, nothing did.
 fn is_echo(change: &AttributeChange, drift: &ResourceDiff, cx: &Context) -> bool {
     let rows = covering(&cx.knowledge.spelling, &drift.resource.resource_type);
-    let effective = rows
-        .iter()
-        .find_map(|row| row.merged.get(change.path.attribute()));
+    let effective = rows.iter().find_map(|row| row.merged.get(change.path.attribute()));
     effective.is_some_and(|name| {
-        let (applied, live) = (
-            drift.resource.before().get(name),
-            drift.resource.after().get(name),
-        );
+        let (applied, live) = (drift.resource.before().get(name), drift.resource.after().get(name));
         !live.is_blank() && applied.same_as(live)
     })
 }
@@ -103,26 +83,13 @@ struct Rivals<'a>(HashMap<&'a str, HashSet<Json<'a>>>);
 impl<'a> Rivals<'a> {
     /// Whether a resource of this plan may have made the "outside" change, which `two-owners` reports.
     fn made(&mut self, diff: &ResourceDiff<'a>, change: &AttributeChange, cx: &'a Context) -> bool {
-        let claims = cx
-            .knowledge
-            .ownership
-            .get(&diff.resource.resource_type)
-            .into_iter()
-            .flat_map(|row| &row.0);
-        let mut types = claims
-            .filter(|claim| claim.attribute == change.path.attribute())
-            .flat_map(|claim| &claim.rivals);
+        let claims = cx.knowledge.ownership.get(&diff.resource.resource_type).into_iter().flat_map(|row| &row.0);
+        let mut types =
+            claims.filter(|claim| claim.attribute == change.path.attribute()).flat_map(|claim| &claim.rivals);
         types.any(|rival| {
             let held = self.0.entry(rival).or_insert_with(|| {
-                let objects = cx
-                    .index
-                    .of_type(rival)
-                    .iter()
-                    .filter_map(|resource| resource.before().json());
-                objects
-                    .flat_map(Json::entries)
-                    .map(|(_, value)| value)
-                    .collect()
+                let objects = cx.index.of_type(rival).iter().filter_map(|resource| resource.before().json());
+                objects.flat_map(Json::entries).map(|(_, value)| value).collect()
             });
             content(diff.resource.before().get("id")).is_some_and(|id| held.contains(&id))
         })
@@ -140,32 +107,18 @@ fn parts<'a>(change: &AttributeChange<'a>) -> Vec<Part<'a>> {
     let (names, before, after) = (change.path.keys().join("."), change.before, change.after);
     if before.is_null() == after.is_null() || is_unset(before) == is_unset(after) {
         let is_noise = is_unset(before) && is_unset(after);
-        return Vec::from_iter((!is_noise).then_some(Part {
-            names,
-            before,
-            after,
-        }));
+        return Vec::from_iter((!is_noise).then_some(Part { names, before, after }));
     }
     let part = |names, value| match before.is_null() {
-        true => Part {
-            names,
-            before: Value::default(),
-            after: value,
-        },
-        false => Part {
-            names,
-            before: value,
-            after: Value::default(),
-        },
+        true => Part { names, before: Value::default(), after: value },
+        false => Part { names, before: value, after: Value::default() },
     };
     let value = if before.is_null() { after } else { before };
     match value.kind() {
-        Some(Kind::Object) => (value.entries().into_iter())
-            .map(|(key, member)| part(format!("{names}.{key}"), member))
-            .collect(),
-        Some(Kind::Array) => (value.items().into_iter())
-            .map(|item| part(names.clone(), item))
-            .collect(),
+        Some(Kind::Object) => {
+            (value.entries().into_iter()).map(|(key, member)| part(format!("{names}.{key}"), member)).collect()
+        }
+        Some(Kind::Array) => (value.items().into_iter()).map(|item| part(names.clone(), item)).collect(),
         _ => vec![part(names, value)],
     }
 }
@@ -184,17 +137,11 @@ fn is_restored(old: Value, new: Value) -> bool {
     match (old.kind(), new.kind()) {
         (Some(Kind::Object), Some(Kind::Object)) => {
             let members = old.entries().into_iter().chain(new.entries());
-            members.into_iter().all(|(key, _)| {
-                new.get(&key).is_unknown() || is_restored(old.get(&key), new.get(&key))
-            })
+            members.into_iter().all(|(key, _)| new.get(&key).is_unknown() || is_restored(old.get(&key), new.get(&key)))
         }
         (Some(Kind::Array), Some(Kind::Array)) => {
             let (old, new) = (old.items(), new.items());
-            old.len() == new.len()
-                && old
-                    .into_iter()
-                    .zip(new)
-                    .all(|(old, new)| is_restored(old, new))
+            old.len() == new.len() && old.into_iter().zip(new).all(|(old, new)| is_restored(old, new))
         }
         _ => old.same_as(new) || (is_unset(old) && is_unset(new)),
     }
@@ -205,24 +152,14 @@ fn finding(hits: &[Hit], cx: &Context) -> Finding {
     let rows = covering(&cx.knowledge.volatility, &first.diff.resource.resource_type);
     let adjuster = first.changes.iter().find_map(|change| {
         let names = change.path.keys().join(".");
-        Some((
-            &change.path,
-            rows.iter().find_map(|row| row.adjusted_by.get(&names))?,
-        ))
+        Some((&change.path, rows.iter().find_map(|row| row.adjusted_by.get(&names))?))
     });
     let lowers = |change: &&AttributeChange| {
-        (change.after.as_number().zip(change.before.as_number()))
-            .is_some_and(|(new, live)| new < live)
+        (change.after.as_number().zip(change.before.as_number())).is_some_and(|(new, live)| new < live)
     };
     let message = match first.changes.iter().copied().find(lowers) {
-        Some(change) => format!(
-            "this lowers {}, which was raised outside Terraform",
-            change.path
-        ),
-        None => format!(
-            "this undoes a change to {} that was made outside Terraform",
-            first.attribute()
-        ),
+        Some(change) => format!("this lowers {}, which was raised outside Terraform", change.path),
+        None => format!("this undoes a change to {} that was made outside Terraform", first.attribute()),
     };
     let finding = first.with_changes(first.finding(Severity::Warning, message, hits), cx);
     match adjuster {

@@ -19,10 +19,7 @@ pub(super) struct Hit<'a> {
 
 impl<'a> Hit<'a> {
     /// `None` if no change of `diff` is `wanted`.
-    pub fn of(
-        diff: &'a ResourceDiff<'a>,
-        wanted: impl FnMut(&&'a AttributeChange<'a>) -> bool,
-    ) -> Option<Self> {
+    pub fn of(diff: &'a ResourceDiff<'a>, wanted: impl FnMut(&&'a AttributeChange<'a>) -> bool) -> Option<Self> {
         let changes: Vec<_> = diff.attributes.iter().filter(wanted).collect();
         (!changes.is_empty()).then_some(Self { diff, changes })
     }
@@ -33,27 +30,20 @@ impl<'a> Hit<'a> {
 
     /// The attribute to name: one that forces a replacement, if any does.
     pub fn attribute(&self) -> &'a str {
-        let leading = self
-            .changes
-            .iter()
-            .min_by_key(|change| !change.forces_replacement);
+        let leading = self.changes.iter().min_by_key(|change| !change.forces_replacement);
         leading.map_or("", |change| change.path.attribute())
     }
 
     /// Whether the object would not be replaced without these changes.
     pub fn replaces(&self) -> bool {
-        let is_real =
-            |change: &AttributeChange| change.forces_replacement && change.equivalence.is_none();
+        let is_real = |change: &AttributeChange| change.forces_replacement && change.equivalence.is_none();
         let own = self.changes.iter().filter(|change| is_real(change)).count();
-        is_forced(self.diff)
-            && own > 0
-            && own == self.diff.forcing().filter(|change| is_real(change)).count()
+        is_forced(self.diff) && own > 0 && own == self.diff.forcing().filter(|change| is_real(change)).count()
     }
 
     /// A finding about this object, with the others that have the same cause.
     pub fn finding(&self, severity: Severity, message: impl Into<String>, all: &[Hit]) -> Finding {
-        let finding =
-            Finding::new(severity, self.address(), message).related(all.iter().map(Hit::address));
+        let finding = Finding::new(severity, self.address(), message).related(all.iter().map(Hit::address));
         match self.attribute() {
             "" => finding,
             attribute => finding.attribute(attribute),
@@ -61,16 +51,8 @@ impl<'a> Hit<'a> {
     }
 
     /// Adds a line for each of the first few changes.
-    pub fn with_evidence(
-        &self,
-        finding: Finding,
-        line: impl Fn(&AttributeChange) -> String,
-    ) -> Finding {
-        let lines = self
-            .changes
-            .iter()
-            .take(MOST_EVIDENCE)
-            .map(|change| line(change));
+    pub fn with_evidence(&self, finding: Finding, line: impl Fn(&AttributeChange) -> String) -> Finding {
+        let lines = self.changes.iter().take(MOST_EVIDENCE).map(|change| line(change));
         lines.fold(finding, Finding::evidence)
     }
 
@@ -84,16 +66,11 @@ impl<'a> Hit<'a> {
 pub(super) fn is_forced(diff: &ResourceDiff) -> bool {
     let action = diff.resource.action();
     (action.is_replace() || action == Action::CreateAndForget)
-        && matches!(
-            diff.resource.action_reason,
-            None | Some(Reason::ReplaceBecauseCannotUpdate)
-        )
+        && matches!(diff.resource.action_reason, None | Some(Reason::ReplaceBecauseCannotUpdate))
 }
 
 /// Groups items by key, in order of first appearance.
-pub(super) fn grouped<K: Hash + Eq + Clone, T>(
-    items: impl IntoIterator<Item = (K, T)>,
-) -> Vec<(K, Vec<T>)> {
+pub(super) fn grouped<K: Hash + Eq + Clone, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {
     let (mut groups, mut places) = (Vec::<(K, Vec<T>)>::new(), HashMap::default());
     for (key, item) in items {
         let at = *places.entry(key).or_insert_with_key(|key: &K| {
@@ -110,13 +87,6 @@ pub(super) fn by_block<'a, K: Hash + Eq + Clone>(
     hits: impl Iterator<Item = Hit<'a>>,
     trait_of: impl Fn(&Hit<'a>) -> K,
 ) -> impl Iterator<Item = (K, Vec<Hit<'a>>)> {
-    let keyed = hits.map(|hit| {
-        (
-            (hit.address().block(), hit.attribute(), trait_of(&hit)),
-            hit,
-        )
-    });
-    grouped(keyed)
-        .into_iter()
-        .map(|((.., key), hits)| (key, hits))
+    let keyed = hits.map(|hit| ((hit.address().block(), hit.attribute(), trait_of(&hit)), hit));
+    grouped(keyed).into_iter().map(|((.., key), hits)| (key, hits))
 }

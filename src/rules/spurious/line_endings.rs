@@ -25,37 +25,21 @@ Put `* text=auto eol=lf` in `.gitattributes` and check the files out again.",
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let hits =
-        (cx.diffs.iter()).filter_map(|diff| Hit::of(diff, |change| new_ending(change).is_some()));
-    let traits = |hit: &Hit| {
-        (
-            hit.replaces(),
-            hit.changes
-                .iter()
-                .filter_map(|change| new_ending(change))
-                .max(),
-        )
-    };
+    let hits = (cx.diffs.iter()).filter_map(|diff| Hit::of(diff, |change| new_ending(change).is_some()));
+    let traits = |hit: &Hit| (hit.replaces(), hit.changes.iter().filter_map(|change| new_ending(change)).max());
     let finding = |((replaces, ending), hits): (_, Vec<Hit>)| {
         let first = &hits[0];
         let (direction, cause) = match ending {
-            Some(LineEnding::Lf) => (
-                "CRLF to LF",
-                "the last apply was made from a checkout with CRLF",
-            ),
-            _ => (
-                "LF to CRLF",
-                "this plan was made from a checkout with CRLF, with which a shell script does not start",
-            ),
+            Some(LineEnding::Lf) => ("CRLF to LF", "the last apply was made from a checkout with CRLF"),
+            _ => {
+                ("LF to CRLF", "this plan was made from a checkout with CRLF, with which a shell script does not start")
+            }
         };
         let (severity, effect) = match replaces {
             true => (Severity::Error, ", and that forces a replacement"),
             false => (Severity::Warning, ""),
         };
-        let message = format!(
-            "{} changes only from {direction}{effect}",
-            first.attribute()
-        );
+        let message = format!("{} changes only from {direction}{effect}", first.attribute());
         (first.finding(severity, message, &hits))
             .cause(cause)
             .fix("put `* text=auto eol=lf` in .gitattributes and check the files out again")

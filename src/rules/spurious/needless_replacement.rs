@@ -10,8 +10,7 @@ pub(super) const RULE: Rule = Rule {
     severity: Severity::Error,
     role: Role::Cause,
     summary: "a replacement whose every forcing attribute means the same",
-    explanation:
-        "\
+    explanation: "\
 Reports a replacement in which every attribute that forces it is a respelling: a key's id for its
 ARN, an Azure id in other letter case, the same ranges in another order. It is an error, or a
 warning where replacing is routine: a new revision, a local file, `terraform_data`.
@@ -37,13 +36,8 @@ fn check(cx: &Context) -> Vec<Finding> {
             true => Severity::Warning,
             false => Severity::Error,
         };
-        let message = format!(
-            "this is replaced although {} means the same as before",
-            first.attribute()
-        );
+        let message = format!("this is replaced although {} means the same as before", first.attribute());
         respelling::explained(first.finding(severity, message, &hits), first, &reasons, cx)
     };
-    by_block(needless, respelling::reasons)
-        .map(finding)
-        .collect()
+    by_block(needless, respelling::reasons).map(finding).collect()
 }

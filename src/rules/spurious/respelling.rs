@@ -14,17 +14,9 @@ pub(super) fn reasons(hit: &Hit) -> Vec<Equivalence> {
 }
 
 /// Adds the evidence, the causes and the cures.
-pub(super) fn explained(
-    finding: Finding,
-    hit: &Hit,
-    reasons: &[Equivalence],
-    cx: &Context,
-) -> Finding {
+pub(super) fn explained(finding: Finding, hit: &Hit, reasons: &[Equivalence], cx: &Context) -> Finding {
     let line = |change: &AttributeChange| match change.equivalence {
-        _ if change.loses_mark => format!(
-            "{} loses its sensitive mark, so Terraform will now print it",
-            change.path
-        ),
+        _ if change.loses_mark => format!("{} loses its sensitive mark, so Terraform will now print it", change.path),
         // The first few characters of two long texts show nothing.
         Some(found) if found.hides_in_text() => format!("{}: {}", change.path, found.describe()),
         _ => cx.quote_change(change),

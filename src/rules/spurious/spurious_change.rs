@@ -34,34 +34,21 @@ fn check(cx: &Context) -> Vec<Finding> {
     let spurious = cx.diffs.iter().filter(|diff| diff.spurious);
     let deferred = LazyCell::new(|| deferred_read::addresses(cx));
     let is_postponed = |hit: &Hit| hit.changes.iter().any(|change| change.after.is_unknown());
-    let hits = spurious
-        .map(respelled)
-        .filter(|hit| !(is_postponed(hit) && deferred.contains(hit.address())));
+    let hits = spurious.map(respelled).filter(|hit| !(is_postponed(hit) && deferred.contains(hit.address())));
     let finding = |(reasons, hits): (Vec<_>, Vec<Hit>)| {
         let first = &hits[0];
         let message = match first.diff.resource.action() {
             Action::Create => "this file is only created again",
             _ => "this update changes nothing",
         };
-        respelling::explained(
-            first.finding(Severity::Info, message, &hits),
-            first,
-            &reasons,
-            cx,
-        )
+        respelling::explained(first.finding(Severity::Info, message, &hits), first, &reasons, cx)
     };
     by_block(hits, reasons).map(finding).collect()
 }
 
 fn respelled<'a>(diff: &'a ResourceDiff<'a>) -> Hit<'a> {
-    let changes = diff
-        .attributes
-        .iter()
-        .filter(|change| change.equivalence != Some(Equivalence::Computed));
-    Hit {
-        diff,
-        changes: changes.collect(),
-    }
+    let changes = diff.attributes.iter().filter(|change| change.equivalence != Some(Equivalence::Computed));
+    Hit { diff, changes: changes.collect() }
 }
 
 fn reasons(hit: &Hit) -> Vec<Equivalence> {

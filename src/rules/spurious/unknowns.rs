@@ -39,24 +39,13 @@ pub(super) struct Unknowns<'a, 'c> {
 impl<'a, 'c> Unknowns<'a, 'c> {
     pub fn new(cx: &'a Context<'c>) -> Self {
         let (pending, relevant, answers) = Default::default();
-        Self {
-            cx,
-            pending,
-            relevant,
-            answers,
-        }
+        Self { cx, pending, relevant, answers }
     }
 
     /// The instances of `block` of which something is known only after apply.
     pub fn pending(&self, block: Block<'a>) -> &[&'a ResourceChange<'a>] {
         let build = || {
-            let changed = self
-                .cx
-                .index
-                .changed()
-                .iter()
-                .copied()
-                .chain(self.cx.index.postponed_reads());
+            let changed = self.cx.index.changed().iter().copied().chain(self.cx.index.postponed_reads());
             let mut pending = HashMap::<_, Vec<_>>::default();
             for resource in changed.filter(|resource| resource.after().has_unknown()) {
                 if let Some(block) = self.cx.graph().block(&resource.address) {
@@ -65,32 +54,23 @@ impl<'a, 'c> Unknowns<'a, 'c> {
             }
             pending
         };
-        self.pending
-            .get_or_init(build)
-            .get(&block)
-            .map_or(&[], Vec::as_slice)
+        self.pending.get_or_init(build).get(&block).map_or(&[], Vec::as_slice)
     }
 
     /// The blocks with an unknown attribute that, by `relevant_attributes`, feeds some change.
     pub fn relevant(&self) -> &HashSet<Block<'a>> {
         self.relevant.get_or_init(|| {
             let unknown = self.cx.plan.relevant_attributes.iter().filter(|relevant| {
-                let attribute = relevant
-                    .attribute
-                    .and_then(|path| path.items().next()?.as_str());
+                let attribute = relevant.attribute.and_then(|path| path.items().next()?.as_str());
                 // A reference to all instances has no key, and so names none of them.
                 match self.cx.index.resource(relevant.resource.as_str()) {
                     Some(resource) => has_unknown(resource, attribute.as_deref()),
-                    None => self
-                        .cx
-                        .graph()
-                        .block(&relevant.resource)
-                        .is_some_and(|block| !self.pending(block).is_empty()),
+                    None => {
+                        self.cx.graph().block(&relevant.resource).is_some_and(|block| !self.pending(block).is_empty())
+                    }
                 }
             });
-            unknown
-                .filter_map(|relevant| self.cx.graph().block(&relevant.resource))
-                .collect()
+            unknown.filter_map(|relevant| self.cx.graph().block(&relevant.resource)).collect()
         })
     }
 
@@ -99,25 +79,20 @@ impl<'a, 'c> Unknowns<'a, 'c> {
         let block = self.cx.graph().block(&resource.address)?;
         let mut answers = self.answers.borrow_mut();
         let answer = answers.entry((block, argument.to_owned()));
-        Some(
-            answer
-                .or_insert_with(|| Rc::new(self.search(resource, block, argument)))
-                .clone(),
-        )
+        Some(answer.or_insert_with(|| Rc::new(self.search(resource, block, argument))).clone())
     }
 
     fn search(&self, resource: &ResourceChange, block: Block<'a>, argument: &str) -> Sources<'a> {
         let feeds = block.feeds(argument);
         let unknown = feeds.origins.iter().filter(|origin| {
-            (self.pending(origin.block).iter())
-                .any(|instance| has_unknown(instance, origin.attribute.as_deref()))
+            (self.pending(origin.block).iter()).any(|instance| has_unknown(instance, origin.attribute.as_deref()))
         });
         let read: Vec<_> = unknown.map(|origin| origin.block).unique().collect();
         let mut suspected = Vec::new();
         if !feeds.complete {
             let lists_relevant = !self.cx.plan.relevant_attributes.is_empty();
-            suspected = dependencies(resource, self.cx)
-                .unwrap_or_else(|| self.relevant().iter().copied().sorted().collect());
+            suspected =
+                dependencies(resource, self.cx).unwrap_or_else(|| self.relevant().iter().copied().sorted().collect());
             suspected.retain(|other| {
                 let matters = !lists_relevant || self.relevant().contains(other);
                 matters
@@ -127,12 +102,7 @@ impl<'a, 'c> Unknowns<'a, 'c> {
                     && !self.pending(*other).is_empty()
             });
         }
-        Sources {
-            block,
-            feeds,
-            read,
-            suspected,
-        }
+        Sources { block, feeds, read, suspected }
     }
 }
 
@@ -153,16 +123,9 @@ fn is_in_reach<'a>(other: Block<'a>, block: Block<'a>) -> bool {
 }
 
 /// Every block that the state says `resource` depends on; `None` if it is not in the state.
-pub(super) fn dependencies<'a>(
-    resource: &ResourceChange,
-    cx: &'a Context,
-) -> Option<Vec<Block<'a>>> {
+pub(super) fn dependencies<'a>(resource: &ResourceChange, cx: &'a Context) -> Option<Vec<Block<'a>>> {
     let addresses = cx.index.state(resource.address.as_str())?.depends_on();
-    Some(
-        addresses
-            .filter_map(|address| cx.graph().block(&Address::new(address)))
-            .collect(),
-    )
+    Some(addresses.filter_map(|address| cx.graph().block(&Address::new(address))).collect())
 }
 
 fn has_unknown(resource: &ResourceChange, attribute: Option<&str>) -> bool {
@@ -170,23 +133,17 @@ fn has_unknown(resource: &ResourceChange, attribute: Option<&str>) -> bool {
     match attribute {
         Some(attribute) => after.get(attribute).has_unknown(),
         // A splat hides which attribute is read, but it is hardly ever the tags.
-        None => (after.entries().iter())
-            .any(|(name, value)| value.has_unknown() && !name.starts_with("tags")),
+        None => (after.entries().iter()).any(|(name, value)| value.has_unknown() && !name.starts_with("tags")),
     }
 }
 
 /// The path of a change as the graph takes it: up to the first key that would read as several.
 pub(super) fn argument(change: &AttributeChange) -> String {
-    change
-        .path
-        .keys()
-        .take_while(|key| !key.contains(['.', '[', '"']))
-        .join(".")
+    change.path.keys().take_while(|key| !key.contains(['.', '[', '"'])).join(".")
 }
 
 /// Whether `change` is an unknown that may be why its resource changes. In a replacement every
 /// computed attribute is unknown, so there only one that forces it counts.
 pub(super) fn may_cause(diff: &ResourceDiff, change: &AttributeChange) -> bool {
-    change.after.has_unknown()
-        && (change.forces_replacement || diff.resource.action() == Action::Update)
+    change.after.has_unknown() && (change.forces_replacement || diff.resource.action() == Action::Update)
 }

@@ -9,14 +9,8 @@ use crate::rules::Context;
 
 const TYPE: &str = "archive_file";
 
-const DIGESTS: &[&str] = &[
-    "output_base64sha256",
-    "output_base64sha512",
-    "output_md5",
-    "output_sha",
-    "output_sha256",
-    "output_sha512",
-];
+const DIGESTS: &[&str] =
+    &["output_base64sha256", "output_base64sha512", "output_md5", "output_sha", "output_sha256", "output_sha512"];
 
 pub(super) struct Archive<'a> {
     pub address: &'a Address,
@@ -32,34 +26,16 @@ pub(super) enum Input<'a> {
 
 /// By normalised `output_path`. Those that are read at apply have no digests yet.
 pub(super) fn by_output_path<'a>(cx: &Context<'a>) -> BTreeMap<String, Vec<Archive<'a>>> {
-    let read = cx
-        .index
-        .data_sources()
-        .filter(|data| data.resource_type == TYPE);
-    let postponed = cx
-        .index
-        .postponed_reads()
-        .filter(|data| data.resource_type == TYPE);
-    let managed = cx
-        .index
-        .of_type(TYPE)
-        .iter()
-        .copied()
-        .filter(|archive| archive.action().survives());
+    let read = cx.index.data_sources().filter(|data| data.resource_type == TYPE);
+    let postponed = cx.index.postponed_reads().filter(|data| data.resource_type == TYPE);
+    let managed = cx.index.of_type(TYPE).iter().copied().filter(|archive| archive.action().survives());
     // Old releases keep a postponed read's last result in the state too.
     let mut archives: BTreeMap<_, _> = read.map(|data| (&data.address, data.values())).collect();
-    archives.extend(
-        postponed
-            .chain(managed)
-            .map(|archive| (&archive.address, archive.after())),
-    );
+    archives.extend(postponed.chain(managed).map(|archive| (&archive.address, archive.after())));
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (address, values) in archives {
         if let Some(path) = values.get("output_path").as_str() {
-            groups
-                .entry(normalise(&path))
-                .or_default()
-                .push(Archive { address, values });
+            groups.entry(normalise(&path)).or_default().push(Archive { address, values });
         }
     }
     groups
@@ -68,23 +44,13 @@ pub(super) fn by_output_path<'a>(cx: &Context<'a>) -> BTreeMap<String, Vec<Archi
 impl<'a> Archive<'a> {
     /// Its digests, in a fixed order.
     pub fn digests(&self) -> Vec<Cow<'a, str>> {
-        DIGESTS
-            .iter()
-            .filter_map(|name| self.values.get(name).as_str())
-            .filter(|digest| !digest.is_empty())
-            .collect()
+        DIGESTS.iter().filter_map(|name| self.values.get(name).as_str()).filter(|digest| !digest.is_empty()).collect()
     }
 
     /// Everything that decides its content; `None` while some of that is unknown.
     pub fn inputs(&self) -> Option<Vec<(Cow<'a, str>, Input<'a>)>> {
-        let is_input = |name: &str| {
-            name == "output_file_mode" || !(name == "id" || name.starts_with("output_"))
-        };
-        let set = self
-            .values
-            .entries()
-            .into_iter()
-            .filter(|(name, value)| is_input(name) && !value.is_blank());
+        let is_input = |name: &str| name == "output_file_mode" || !(name == "id" || name.starts_with("output_"));
+        let set = self.values.entries().into_iter().filter(|(name, value)| is_input(name) && !value.is_blank());
         let input = |(name, value): (Cow<'a, str>, Value<'a>)| match &*name {
             "source_dir" | "source_file" => Some((name, Input::Path(normalise(&value.as_str()?)))),
             _ => Some((name, Input::Other(value.known()?))),
@@ -96,18 +62,11 @@ impl<'a> Archive<'a> {
 /// The path without `.`, `..` and repeated slashes. The plan may come from another system than this.
 fn normalise(path: &str) -> String {
     let mut parts = Vec::new();
-    for part in path
-        .split(['/', '\\'])
-        .filter(|part| !matches!(*part, "" | "."))
-    {
+    for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
         match part {
             ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
             _ => parts.push(part),
         }
     }
-    [
-        if path.starts_with('/') { "/" } else { "" },
-        &parts.join("/"),
-    ]
-    .concat()
+    [if path.starts_with('/') { "/" } else { "" }, &parts.join("/")].concat()
 }

@@ -37,7 +37,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         let resource_type = &*diff.resource.resource_type;
         let row = *required.entry(resource_type).or_insert_with(|| cx.knowledge.required.get(resource_type));
         findings.extend(row.into_iter().flat_map(|row| empty_required(diff, &row.0)));
-        findings.extend(sent_strings(diff, &may_hold_hollow_arn).iter().find_map(|string| hollow_arn(cx, diff, string)));
+        findings
+            .extend(sent_strings(diff, &may_hold_hollow_arn).iter().find_map(|string| hollow_arn(cx, diff, string)));
     }
     findings
 }
@@ -48,7 +49,9 @@ fn empty_required(diff: &ResourceDiff, required: &[String]) -> Vec<Finding> {
         return Vec::new();
     }
     let is_empty_text = |value: Value| value.as_str().is_some_and(|text| text.is_empty());
-    let is_empty = |value: Value| is_empty_text(value) || (!value.items().is_empty() && value.items().into_iter().all(is_empty_text));
+    let is_empty = |value: Value| {
+        is_empty_text(value) || (!value.items().is_empty() && value.items().into_iter().all(is_empty_text))
+    };
     let empty = required.iter().filter(|name| is_empty(after.get(name)) && !is_empty(before.get(name)));
     let finding = |name: &String| {
         let message = format!("the required argument {name} is empty, so apply will fail");
@@ -59,7 +62,9 @@ fn empty_required(diff: &ResourceDiff, required: &[String]) -> Vec<Finding> {
 
 /// Judges the ARNs as they stand in the JSON text, which is enough to rule nearly all of it out.
 fn may_hold_hollow_arn(json: &str) -> bool {
-    let mut arns = json.match_indices("arn:").filter_map(|(at, _)| json[at..].split(['"', '\\']).next().filter(|_| json[..at].ends_with('"')));
+    let mut arns = json
+        .match_indices("arn:")
+        .filter_map(|(at, _)| json[at..].split(['"', '\\']).next().filter(|_| json[..at].ends_with('"')));
     arns.any(is_hollow) || (json.contains("Resource") && (json.contains("\"/*") || json.contains("\\\"\\\"")))
 }
 
@@ -67,15 +72,22 @@ fn hollow_arn(cx: &Context, diff: &ResourceDiff, string: &Written) -> Option<Fin
     let text = string.after.as_str()?;
     let is_fault = |part: &Written| {
         let key = part.path.keys().next_back().unwrap_or_default();
-        let is_policy_resource = matches!(key, "Resource" | "NotResource") && part.path.keys().any(|key| key == "Statement");
+        let is_policy_resource =
+            matches!(key, "Resource" | "NotResource") && part.path.keys().any(|key| key == "Statement");
         let is_fault = |text: &str| is_hollow(text) || (is_policy_resource && matches!(text, "" | "/*"));
         !key.to_ascii_lowercase().contains("prefix") && part.after.as_str().is_some_and(|text| is_fault(&text))
     };
     let shown = match Json::parse_document(&text) {
-        Some(document) => cx.quote(strings(string.after.embedded(document), &|_| true).into_iter().find(is_fault)?.after),
+        Some(document) => {
+            cx.quote(strings(string.after.embedded(document), &|_| true).into_iter().find(is_fault)?.after)
+        }
         None => cx.quote(Some(string).filter(|string| is_fault(string))?.after),
     };
-    let finding = Finding::new(Severity::Warning, &diff.resource.address, "an ARN has no resource name in it, so it matches nothing");
+    let finding = Finding::new(
+        Severity::Warning,
+        &diff.resource.address,
+        "an ARN has no resource name in it, so it matches nothing",
+    );
     Some(finding.attribute(&string.path).evidence(format!("{}: {shown}", string.path)).cause(CAUSE).fix(FIX))
 }
 
@@ -96,7 +108,10 @@ fn is_hollow(text: &str) -> bool {
         _ => resource.split_once(['/', ':']).map(|(_, name)| name),
     };
     let separator = resource.chars().find(|character| matches!(character, '/' | ':'));
-    resource.is_empty() || name.is_some_and(|name| name.is_empty() || (separator.is_some_and(|s| name.starts_with(s)) && !resource.starts_with('*')))
+    resource.is_empty()
+        || name.is_some_and(|name| {
+            name.is_empty() || (separator.is_some_and(|s| name.starts_with(s)) && !resource.starts_with('*'))
+        })
 }
 
 #[cfg(test)]
@@ -106,12 +121,26 @@ mod tests {
     #[test]
     fn tells_an_empty_name_from_an_empty_region_or_account() {
         let hollow = [
-            "s3:::", "s3:::/*", "iam::1:role/", "logs:r:1:log-group::*", "dynamodb:r:1:table//index/*", "sqs:r:1:",
-            "lambda:r:1:function:", "execute-api:r:1:/*/*",
+            "s3:::",
+            "s3:::/*",
+            "iam::1:role/",
+            "logs:r:1:log-group::*",
+            "dynamodb:r:1:table//index/*",
+            "sqs:r:1:",
+            "lambda:r:1:function:",
+            "execute-api:r:1:/*/*",
         ];
         let sound = [
-            "s3:::logs", "s3:::logs/", "iam::aws:policy/service-role/", "apigateway:r::/restapis/*", "ssm:r:1:parameter/",
-            "logs:r:1:log-group:/aws/lambda/x:*", "logs:r:1:log-group::log-stream:", "ec2:*:*:*", "iam::1:root", "iam::",
+            "s3:::logs",
+            "s3:::logs/",
+            "iam::aws:policy/service-role/",
+            "apigateway:r::/restapis/*",
+            "ssm:r:1:parameter/",
+            "logs:r:1:log-group:/aws/lambda/x:*",
+            "logs:r:1:log-group::log-stream:",
+            "ec2:*:*:*",
+            "iam::1:root",
+            "iam::",
         ];
         for (arns, expected) in [(&hollow[..], true), (&sound[..], false)] {
             arns.iter().for_each(|arn| assert_eq!(is_hollow(&format!("arn:aws:{arn}")), expected, "{arn}"));

@@ -34,7 +34,8 @@ Give each archive its own `output_path`, or fix the build step, and plan again."
     check,
 };
 
-const ARCHIVE_ENDINGS: &[&str] = &[".zip", ".jar", ".war", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".whl", ".nupkg"];
+const ARCHIVE_ENDINGS: &[&str] =
+    &[".zip", ".jar", ".war", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".whl", ".nupkg"];
 const FILE_ATTRIBUTES: &[&str] = &["filename", "source", "key", "name", "s3_key", "source_path", "zip_deploy_file"];
 const CODE_HASHES: &[&str] = &["source_code_hash", "code_sha256"];
 
@@ -61,17 +62,28 @@ static EMPTY: LazyLock<EmptyDigests> = LazyLock::new(|| {
             ("SHA-512", sha2::Sha512::digest(bytes).to_vec()),
         ];
         for (algorithm, digest) in digests {
-            spellings.extend([hex::encode(&digest), hex::encode_upper(&digest), BASE64_STANDARD_NO_PAD.encode(&digest)]);
+            spellings.extend([
+                hex::encode(&digest),
+                hex::encode_upper(&digest),
+                BASE64_STANDARD_NO_PAD.encode(&digest),
+            ]);
             kinds.resize(spellings.len(), (algorithm, content));
         }
     }
-    let matcher = AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostFirst).build(spellings);
+    let matcher = AhoCorasick::builder()
+        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(spellings);
     EmptyDigests { matcher: matcher.expect("a few short patterns always fit"), kinds }
 });
 
 fn check(cx: &Context) -> Vec<Finding> {
     let may_match = |text: &str| EMPTY.matcher.is_match(text);
-    let suspects: Vec<_> = cx.diffs.iter().flat_map(|diff| changed_strings(diff, &may_match).into_iter().map(move |string| (diff, string))).collect();
+    let suspects: Vec<_> = cx
+        .diffs
+        .iter()
+        .flat_map(|diff| changed_strings(diff, &may_match).into_iter().map(move |string| (diff, string)))
+        .collect();
     if suspects.is_empty() {
         return Vec::new();
     }
@@ -80,10 +92,13 @@ fn check(cx: &Context) -> Vec<Finding> {
     for group in groups.values() {
         group_of_digest.extend(group.iter().flat_map(Archive::digests).map(|digest| (digest, &group[..])));
     }
-    let mut findings: Vec<_> = suspects.iter().filter_map(|(diff, string)| {
-        let group = group_of_digest.get(&string.after.as_str()?).copied();
-        finding(cx, diff, string, group.unwrap_or_default())
-    }).collect();
+    let mut findings: Vec<_> = suspects
+        .iter()
+        .filter_map(|(diff, string)| {
+            let group = group_of_digest.get(&string.after.as_str()?).copied();
+            finding(cx, diff, string, group.unwrap_or_default())
+        })
+        .collect();
     findings.dedup_by(|later, first| later.address == first.address);
     findings
 }
@@ -110,7 +125,11 @@ fn finding(cx: &Context, diff: &ResourceDiff, string: &Written, archives: &[Arch
         .evidence(format!("{}: {old}{}  ({algorithm} of {what})", string.path, cx.quote(string.after)));
     Some(match archives {
         [first, _, ..] => finding
-            .cause(format!("{} archives write {} at the same time", archives.len(), cx.quote(first.values.get("output_path"))))
+            .cause(format!(
+                "{} archives write {} at the same time",
+                archives.len(),
+                cx.quote(first.values.get("output_path"))
+            ))
             .fix("give each its own output_path, then plan again; -parallelism=1 only hides the race"),
         _ => finding
             .cause("the build step wrote an empty file, or had not finished when the plan read it")
@@ -126,5 +145,8 @@ fn is_archive(resource: &ResourceChange) -> bool {
 /// The content is given in the configuration itself, so no file was misread.
 fn is_emptied_on_purpose(resource: &ResourceChange) -> bool {
     let (before, after) = (resource.before(), resource.after());
-    ["content", "content_base64", "source_content"].iter().any(|name| after.get(name).is_blank() && !before.get(name).is_blank()) && after.get("source").is_blank()
+    ["content", "content_base64", "source_content"]
+        .iter()
+        .any(|name| after.get(name).is_blank() && !before.get(name).is_blank())
+        && after.get("source").is_blank()
 }

@@ -40,7 +40,9 @@ fn check(cx: &Context) -> Vec<Finding> {
         let missing = block.map(missing_origins).unwrap_or_default();
         match history(cx, name, output, block) {
             History::HadValue(old) => findings.push(lost_value(cx, &address, old, output, &missing)),
-            History::New if missing.len() > 1 && !is_one_module_off(&missing) => findings.push(no_alternative(cx, &address, output, &missing)),
+            History::New if missing.len() > 1 && !is_one_module_off(&missing) => {
+                findings.push(no_alternative(cx, &address, output, &missing))
+            }
             History::New => match missing.iter().find_map(|&origin| Some((origin, unread_twin(origin)?))) {
                 Some((origin, twin)) => findings.push(wrong_twin(cx, &address, output, origin, twin)),
                 None => folded.push(address),
@@ -51,7 +53,9 @@ fn check(cx: &Context) -> Vec<Finding> {
     }
     if !folded.is_empty() {
         let message = format!("{} will be empty", count(folded.len(), "output"));
-        let finding = Finding::about_plan(Severity::Info, message).related(&folded).cause("most often an optional feature is off");
+        let finding = Finding::about_plan(Severity::Info, message)
+            .related(&folded)
+            .cause("most often an optional feature is off");
         findings.push(finding.fix("nothing, unless something reads one of them and expects a value"));
     }
     findings
@@ -77,8 +81,10 @@ fn history<'a>(cx: &Context<'a>, name: &str, output: &Change<'a>, block: Option<
             _ => History::HadValue(output.before()),
         };
     }
-    let is_destroy_plan = || cx.plan.output_changes.values().all(|output| output.action == Action::Delete)
-        && !cx.plan.resource_changes.iter().any(|resource| resource.action().survives());
+    let is_destroy_plan = || {
+        cx.plan.output_changes.values().all(|output| output.action == Action::Delete)
+            && !cx.plan.resource_changes.iter().any(|resource| resource.action().survives())
+    };
     match cx.plan.prior_outputs.get(name).and_then(|old| old.value).map(Value::plain) {
         _ if block.is_none() || is_destroy_plan() => History::Settled,
         Some(old) if !old.is_blank() => History::HadValue(old),
@@ -91,7 +97,12 @@ fn history<'a>(cx: &Context<'a>, name: &str, output: &Change<'a>, block: Option<
 /// The resources that an output's value comes from, if none of them has an instance.
 fn missing_origins(output: Block) -> Vec<Block> {
     let origins = output.feeds("value").origins;
-    let blocks: Vec<_> = origins.iter().filter(|origin| !origin.steers || !origin.block.has_instances()).map(|origin| origin.block).unique().collect();
+    let blocks: Vec<_> = origins
+        .iter()
+        .filter(|origin| !origin.steers || !origin.block.has_instances())
+        .map(|origin| origin.block)
+        .unique()
+        .collect();
     if blocks.iter().any(|block| block.has_instances()) { Vec::new() } else { blocks }
 }
 
@@ -105,7 +116,10 @@ fn is_one_module_off(missing: &[Block]) -> bool {
 /// A resource like `origin` that is switched on, and has no output of its own to be read through.
 fn unread_twin(origin: Block) -> Option<Block> {
     let is_twin = |other: &Block| {
-        other.kind() == origin.kind() && other.resource_type() == origin.resource_type() && other.has_instances() && origin.repeats_on_same_references(*other)
+        other.kind() == origin.kind()
+            && other.resource_type() == origin.resource_type()
+            && other.has_instances()
+            && origin.repeats_on_same_references(*other)
     };
     let has_own_output = |twin: Block| {
         let outputs = origin.siblings().filter(|block| block.kind() == BlockKind::Output);
@@ -120,7 +134,8 @@ fn unread_twin(origin: Block) -> Option<Block> {
 fn lost_value(cx: &Context, address: &Address, old: Value, output: &Change, missing: &[Block]) -> Finding {
     let name = address.as_str();
     let evidence = format!("{} -> {}", cx.quote(old.named(name)), cx.quote(output.after()));
-    let finding = Finding::new(Severity::Warning, address, "this output had a value and comes out empty").evidence(evidence);
+    let finding =
+        Finding::new(Severity::Warning, address, "this output had a value and comes out empty").evidence(evidence);
     match missing {
         [] => finding.fix("check that whatever reads it can do without; if nothing does, remove the output"),
         _ => with_missing(finding, missing).fix(FIX),
@@ -128,12 +143,16 @@ fn lost_value(cx: &Context, address: &Address, old: Value, output: &Change, miss
 }
 
 fn no_alternative(cx: &Context, address: &Address, output: &Change, missing: &[Block]) -> Finding {
-    let message = format!("this output chooses between resources of which none exists, and comes out {}", cx.quote(output.after()));
+    let message = format!(
+        "this output chooses between resources of which none exists, and comes out {}",
+        cx.quote(output.after())
+    );
     with_missing(Finding::new(Severity::Warning, address, message), missing).fix(FIX)
 }
 
 fn wrong_twin(cx: &Context, address: &Address, output: &Change, origin: Block, twin: Block) -> Finding {
-    let message = format!("this output reads the variant that is switched off, and comes out {}", cx.quote(output.after()));
+    let message =
+        format!("this output reads the variant that is switched off, and comes out {}", cx.quote(output.after()));
     Finding::new(Severity::Warning, address, message)
         .related(&[origin.address(), twin.address()])
         .cause(format!("{origin} has no instance, while {twin} has"))

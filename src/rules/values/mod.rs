@@ -1,13 +1,19 @@
 //! Empty and broken values.
 
 mod archives;
+mod empty_argument;
+mod empty_digest;
+mod empty_output;
+mod secret_exposed;
+mod shared_archive_path;
+mod unrendered_template;
 mod written;
 
-family! {
-    empty_digest,
-    shared_archive_path,
-    empty_output,
-    empty_argument,
-    unrendered_template,
-    secret_exposed,
-}
+pub(super) const RULES: &[&super::Rule] = &[
+    &empty_digest::RULE,
+    &shared_archive_path::RULE,
+    &empty_output::RULE,
+    &empty_argument::RULE,
+    &unrendered_template::RULE,
+    &secret_exposed::RULE,
+];

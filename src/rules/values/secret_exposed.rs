@@ -46,7 +46,9 @@ fn check(cx: &Context) -> Vec<Finding> {
     let written = cx.diffs.par_iter().filter(|diff| diff.resource.action().writes());
     let mut findings: Vec<_> = written.filter_map(of_resource).collect();
     let outputs = cx.plan.output_changes.iter().filter(|(_, output)| output.action != Action::Delete);
-    findings.extend(outputs.filter_map(|(name, output)| finding(cx, &Address::output(name), strings(output.after(), &may_match))));
+    findings.extend(
+        outputs.filter_map(|(name, output)| finding(cx, &Address::output(name), strings(output.after(), &may_match))),
+    );
     findings
 }
 

@@ -34,8 +34,12 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings: Vec<_> = groups.iter().zip(&clashes).map(|(group, &clash)| finding(cx, group, clash)).collect();
 
     let hit = groups.iter().enumerate().filter(|(at, _)| clashes[*at] == Clash::RaceWasHit);
-    let (owners, digests): (Vec<_>, Vec<_>) = hit.flat_map(|(at, group)| group.iter().flat_map(Archive::digests).unique().map(move |digest| (at, digest))).unzip();
-    if let Some(matcher) = AhoCorasick::new(digests.iter().map(|digest| digest.as_bytes())).ok().filter(|_| !digests.is_empty()) {
+    let (owners, digests): (Vec<_>, Vec<_>) = hit
+        .flat_map(|(at, group)| group.iter().flat_map(Archive::digests).unique().map(move |digest| (at, digest)))
+        .unzip();
+    if let Some(matcher) =
+        AhoCorasick::new(digests.iter().map(|digest| digest.as_bytes())).ok().filter(|_| !digests.is_empty())
+    {
         for diff in cx.diffs {
             let strings = changed_strings(diff, &|text| matcher.is_match(text));
             for taken in strings.iter().filter_map(|string| matcher.find(&*string.after.as_str()?)) {
@@ -57,7 +61,9 @@ fn clash(group: &[Archive]) -> Clash {
     let known: Vec<_> = group.iter().filter_map(|archive| Some((archive.inputs()?, archive.digests()))).collect();
     let (mut digests_of, mut inputs_of) = (HashMap::default(), HashMap::default());
     let mut hashed = known.iter().filter(|(_, digests)| !digests.is_empty());
-    if hashed.any(|(inputs, digests)| *digests_of.entry(inputs).or_insert(digests) != digests || *inputs_of.entry(digests).or_insert(inputs) != inputs) {
+    if hashed.any(|(inputs, digests)| {
+        *digests_of.entry(inputs).or_insert(digests) != digests || *inputs_of.entry(digests).or_insert(inputs) != inputs
+    }) {
         Clash::RaceWasHit
     } else if known.iter().map(|(inputs, _)| inputs).all_equal() {
         Clash::Latent
@@ -68,9 +74,21 @@ fn clash(group: &[Archive]) -> Clash {
 
 fn finding(cx: &Context, group: &[Archive], clash: Clash) -> Finding {
     let (severity, consequence, cause) = match clash {
-        Clash::Latent => (Severity::Warning, "and may hash it half written", "archives are written in parallel; this plan's digests agree, but any later run can be hit"),
-        Clash::DifferentContent => (Severity::Error, "with different content", "whichever is written last is what every consumer uploads, whatever hash was planned"),
-        Clash::RaceWasHit => (Severity::Error, "and one hashed it while another was writing", "the digests in this plan do not fit the archives' inputs, so a wrong hash goes into the state"),
+        Clash::Latent => (
+            Severity::Warning,
+            "and may hash it half written",
+            "archives are written in parallel; this plan's digests agree, but any later run can be hit",
+        ),
+        Clash::DifferentContent => (
+            Severity::Error,
+            "with different content",
+            "whichever is written last is what every consumer uploads, whatever hash was planned",
+        ),
+        Clash::RaceWasHit => (
+            Severity::Error,
+            "and one hashed it while another was writing",
+            "the digests in this plan do not fit the archives' inputs, so a wrong hash goes into the state",
+        ),
     };
     let path = cx.quote(group[0].values.get("output_path"));
     Finding::new(severity, group[0].address, format!("{} archives write {path} {consequence}", group.len()))

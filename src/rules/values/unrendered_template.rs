@@ -26,7 +26,12 @@ Read the file with `templatefile()`, pass the values in, and use the names that 
 const CODE_ENDINGS: &[&str] = &[".tf", ".tofu", ".hcl", ".tftpl", ".tpl", ".tmpl", ".tfvars", ".tf.json", ".md"];
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let of_resource = |diff| sent_strings(diff, &|json| json.contains("${")).iter().filter_map(|string| finding(cx, diff, string)).max_by_key(|finding| finding.severity);
+    let of_resource = |diff| {
+        sent_strings(diff, &|json| json.contains("${"))
+            .iter()
+            .filter_map(|string| finding(cx, diff, string))
+            .max_by_key(|finding| finding.severity)
+    };
     cx.diffs.iter().filter_map(of_resource).collect()
 }
 
@@ -36,12 +41,14 @@ fn finding(cx: &Context, diff: &ResourceDiff, string: &Written) -> Option<Findin
     if string.path.keys().next_back().is_some_and(|key| key.ends_with("description")) || holds_code(diff) {
         return None;
     }
-    let is_policy = Json::parse_document(&text).is_some_and(|document| document.get("Statement").or(document.get("bindings")).is_some());
+    let is_policy = Json::parse_document(&text)
+        .is_some_and(|document| document.get("Statement").or(document.get("bindings")).is_some());
     let (severity, message) = match is_policy {
         true => (Severity::Error, "this policy holds a Terraform placeholder that was never filled in"),
         false => (Severity::Warning, "this value holds a Terraform placeholder that was never filled in"),
     };
-    let shown = if cx.can_show(string.after) { format!("${{{reference}}}") } else { crate::redact::SENSITIVE.to_owned() };
+    let shown =
+        if cx.can_show(string.after) { format!("${{{reference}}}") } else { crate::redact::SENSITIVE.to_owned() };
     let finding = Finding::new(severity, &diff.resource.address, message)
         .attribute(&string.path)
         .evidence(format!("{}: {shown}", string.path))
@@ -72,7 +79,10 @@ fn is_terraforms(cx: &Context, reference: &str) -> bool {
     };
     match names[..] {
         ["var" | "local", _, ..] | ["module", _, _, ..] => true,
-        ["each", "key" | "value", ..] | ["count", "index"] | ["path", "module" | "root" | "cwd"] | ["terraform", "workspace"] => true,
+        ["each", "key" | "value", ..]
+        | ["count", "index"]
+        | ["path", "module" | "root" | "cwd"]
+        | ["terraform", "workspace"] => true,
         ["data", resource_type, _, _, ..] => resource_type.contains('_') || resource_type == "external",
         [resource_type, _, _, ..] => is_type(resource_type),
         _ => false,
@@ -82,6 +92,8 @@ fn is_terraforms(cx: &Context, reference: &str) -> bool {
 /// A file that is Terraform code, a template or a page about either is meant to hold placeholders.
 fn holds_code(diff: &ResourceDiff) -> bool {
     let after = diff.resource.after();
-    let mut names = ["filename", "file", "file_path", "key", "name", "path"].into_iter().filter_map(|name| after.get(name).as_str());
+    let mut names = ["filename", "file", "file_path", "key", "name", "path"]
+        .into_iter()
+        .filter_map(|name| after.get(name).as_str());
     names.any(|name| CODE_ENDINGS.iter().any(|ending| name.ends_with(ending)))
 }

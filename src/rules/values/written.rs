@@ -14,35 +14,19 @@ pub(super) struct Written<'a> {
 
 /// The strings of a new object, or the changed strings of an updated or replaced one.
 /// `may_match` is given JSON text, and says whether a string in it may be of interest.
-pub(super) fn changed_strings<'a>(
-    diff: &ResourceDiff<'a>,
-    may_match: &impl Fn(&str) -> bool,
-) -> Vec<Written<'a>> {
+pub(super) fn changed_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(&str) -> bool) -> Vec<Written<'a>> {
     let mut found = Vec::new();
     if !diff.resource.action().has_both_sides() {
         return strings(diff.resource.after(), may_match);
     }
-    for change in diff
-        .attributes
-        .iter()
-        .filter(|change| passes(change.after, may_match))
-    {
-        search(
-            &mut change.path.clone(),
-            change.before,
-            change.after,
-            may_match,
-            &mut found,
-        );
+    for change in diff.attributes.iter().filter(|change| passes(change.after, may_match)) {
+        search(&mut change.path.clone(), change.before, change.after, may_match, &mut found);
     }
     found
 }
 
 /// The strings that apply sends to the provider: all of a replacement's, not only the changed ones.
-pub(super) fn sent_strings<'a>(
-    diff: &ResourceDiff<'a>,
-    may_match: &impl Fn(&str) -> bool,
-) -> Vec<Written<'a>> {
+pub(super) fn sent_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(&str) -> bool) -> Vec<Written<'a>> {
     match diff.resource.action().creates() {
         true => strings(diff.resource.after(), may_match),
         false => changed_strings(diff, may_match),
@@ -50,23 +34,10 @@ pub(super) fn sent_strings<'a>(
 }
 
 /// The old strings that give way to new ones, which Terraform prints too.
-pub(super) fn overwritten_strings<'a>(
-    diff: &ResourceDiff<'a>,
-    may_match: &impl Fn(&str) -> bool,
-) -> Vec<Written<'a>> {
+pub(super) fn overwritten_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(&str) -> bool) -> Vec<Written<'a>> {
     let mut found = Vec::new();
-    for change in diff
-        .attributes
-        .iter()
-        .filter(|change| passes(change.before, may_match))
-    {
-        search(
-            &mut change.path.clone(),
-            Value::default(),
-            change.before,
-            may_match,
-            &mut found,
-        );
+    for change in diff.attributes.iter().filter(|change| passes(change.before, may_match)) {
+        search(&mut change.path.clone(), Value::default(), change.before, may_match, &mut found);
     }
     found
 }
@@ -75,21 +46,13 @@ pub(super) fn overwritten_strings<'a>(
 pub(super) fn strings<'a>(value: Value<'a>, may_match: &impl Fn(&str) -> bool) -> Vec<Written<'a>> {
     let mut found = Vec::new();
     if passes(value, may_match) {
-        search(
-            &mut Path::default(),
-            Value::default(),
-            value,
-            may_match,
-            &mut found,
-        );
+        search(&mut Path::default(), Value::default(), value, may_match, &mut found);
     }
     found
 }
 
 fn passes(value: Value, may_match: &impl Fn(&str) -> bool) -> bool {
-    value
-        .json()
-        .is_some_and(|json| may_match(json.raw()) || json.has_needless_escapes())
+    value.json().is_some_and(|json| may_match(json.raw()) || json.has_needless_escapes())
 }
 
 fn search<'a>(
@@ -100,30 +63,12 @@ fn search<'a>(
     found: &mut Vec<Written<'a>>,
 ) {
     if after.kind() == Some(Kind::String) {
-        return found.push(Written {
-            path: path.clone(),
-            before,
-            after,
-        });
+        return found.push(Written { path: path.clone(), before, after });
     }
     let items = after.items().into_iter().enumerate();
-    let items = items.map(|(at, item)| {
-        (
-            Step::Element {
-                before: None,
-                after: Some(at),
-            },
-            item,
-        )
-    });
-    let members = after
-        .entries()
-        .into_iter()
-        .map(|(key, member)| (Step::Key(key), member));
-    for (step, part) in items
-        .chain(members)
-        .filter(|(_, part)| passes(*part, may_match))
-    {
+    let items = items.map(|(at, item)| (Step::Element { before: None, after: Some(at) }, item));
+    let members = after.entries().into_iter().map(|(key, member)| (Step::Key(key), member));
+    for (step, part) in items.chain(members).filter(|(_, part)| passes(*part, may_match)) {
         // The keys of a sensitive map are as secret as its values.
         let named = !after.is_sensitive();
         path.0.extend(named.then_some(step));

@@ -11,13 +11,9 @@ fn the_comment_is_found_on_a_later_page_among_look_alikes() {
     let own = job.github.state().comments.remove(0).body;
     job.github.add_comment(Some("someone"), &own);
     job.github.add_comment(None, &own);
-    job.github.add_comment(
-        Some(WORKFLOW_LOGIN),
-        &format!("Another tool quotes it:\n{own}"),
-    );
+    job.github.add_comment(Some(WORKFLOW_LOGIN), &format!("Another tool quotes it:\n{own}"));
     for _ in 0..230 {
-        job.github
-            .add_comment(Some(WORKFLOW_LOGIN), "Coverage is fine.");
+        job.github.add_comment(Some(WORKFLOW_LOGIN), "Coverage is fine.");
     }
     let others = job.github.state().comments.clone();
     job.github.add_comment(Some(WORKFLOW_LOGIN), &own);
@@ -55,10 +51,7 @@ fn a_read_only_token_warns_and_keeps_the_verdict() {
         let job = Job::with_plan(case);
         job.github.state().read_only = true;
         let log = job.audit(&[]).exits(code).log;
-        assert!(
-            log.contains("::warning title=planguard::Cannot comment")
-                && log.contains("pull-requests: write")
-        );
+        assert!(log.contains("::warning title=planguard::Cannot comment") && log.contains("pull-requests: write"));
         assert!(job.summary().contains("planguard"));
     }
 }
@@ -73,10 +66,7 @@ fn comments_can_be_turned_off() {
 #[test]
 fn a_long_report_is_cut_for_the_comment_but_not_for_the_summary() {
     let job = Job::new();
-    job.workspace.write(
-        "plan.json",
-        &crate::formats::plans::deleted_tables(600).to_string(),
-    );
+    job.workspace.write("plan.json", &crate::formats::plans::deleted_tables(600).to_string());
     job.audit(&[]).exits(1);
     assert!(job.github.only_comment().contains("Left out"));
     assert!(job.summary().len() > 65_536 && !job.summary().contains("Left out"));

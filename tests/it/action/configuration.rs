@@ -16,10 +16,7 @@ fn a_pull_request_cannot_switch_off_its_own_gate() {
     job.audit(&[]).exits(1);
     assert!(job.github.only_comment().contains(NOTE));
 
-    job.github
-        .state()
-        .base_files
-        .insert("planguard.toml".into(), GATE_ON.into());
+    job.github.state().base_files.insert("planguard.toml".into(), GATE_ON.into());
     job.audit(&[]).exits(1);
     job.audit(&[("config", "planguard.toml")]).exits(1);
     job.audit(&[("config-from", "none")]).exits(1);
@@ -29,27 +26,16 @@ fn a_pull_request_cannot_switch_off_its_own_gate() {
 #[test]
 fn the_nearest_configuration_of_the_base_branch_applies() {
     let job = Job::new();
-    job.workspace
-        .write("stacks/prod/plan.json", &plan_of(BLOCKED));
-    for (path, text) in [
-        ("planguard.toml", GATE_ON),
-        ("stacks/planguard.toml", GATE_OFF),
-    ] {
+    job.workspace.write("stacks/prod/plan.json", &plan_of(BLOCKED));
+    for (path, text) in [("planguard.toml", GATE_ON), ("stacks/planguard.toml", GATE_OFF)] {
         job.workspace.write(path, text);
-        job.github
-            .state()
-            .base_files
-            .insert(path.into(), text.into());
+        job.github.state().base_files.insert(path.into(), text.into());
     }
     job.audit(&[("working-directory", "stacks/prod")]).exits(0);
     let comment = job.github.only_comment();
-    assert!(
-        comment.contains("base-branch/stacks/planguard.toml") && !comment.contains(NOTE),
-        "{comment}"
-    );
+    assert!(comment.contains("base-branch/stacks/planguard.toml") && !comment.contains(NOTE), "{comment}");
 
-    job.audit(&[("working-directory", "stacks/prod"), ("fail-on", "error")])
-        .exits(1);
+    job.audit(&[("working-directory", "stacks/prod"), ("fail-on", "error")]).exits(1);
 }
 
 #[test]
@@ -67,10 +53,7 @@ fn a_clone_that_has_the_base_commit_needs_no_api() {
 
 #[test]
 fn a_merge_queue_uses_its_base() {
-    let job = Job {
-        event: json!({ "merge_group": { "base_sha": "2".repeat(40) } }),
-        ..Job::with_plan(BLOCKED)
-    };
+    let job = Job { event: json!({ "merge_group": { "base_sha": "2".repeat(40) } }), ..Job::with_plan(BLOCKED) };
     job.workspace.write("planguard.toml", GATE_OFF);
     job.audit(&[]).exits(1);
 }
@@ -81,9 +64,6 @@ fn an_unreadable_base_is_not_taken_for_one_without_configuration() {
     for status in [404, 500] {
         job.github.state().outage = Some(status);
         let log = job.audit(&[]).exits(2).log;
-        assert!(
-            log.contains("cannot read the configuration on the base branch"),
-            "{log}"
-        );
+        assert!(log.contains("cannot read the configuration on the base branch"), "{log}");
     }
 }

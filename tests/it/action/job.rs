@@ -15,11 +15,7 @@ pub struct Job {
 impl Job {
     /// A pull request in a shallow checkout: its base commit is known only to the API.
     pub fn new() -> Self {
-        Self {
-            workspace: Workspace::new(),
-            github: MockGitHub::start(),
-            event: pull_request(&"1".repeat(40)),
-        }
+        Self { workspace: Workspace::new(), github: MockGitHub::start(), event: pull_request(&"1".repeat(40)) }
     }
 
     pub fn with_plan(case: &str) -> Self {
@@ -29,53 +25,29 @@ impl Job {
     }
 
     pub fn audit(&self, inputs: &[(&str, &str)]) -> Ran {
-        self.step(
-            "audit",
-            &[&[("plans", "plan.json"), ("binary", PLANGUARD)], inputs].concat(),
-        )
+        self.step("audit", &[&[("plans", "plan.json"), ("binary", PLANGUARD)], inputs].concat())
     }
 
     /// Of two values for one input, the later counts.
     pub fn step(&self, id: &str, inputs: &[(&str, &str)]) -> Ran {
         let action = yaml::load("action.yml");
         for (name, _) in inputs {
-            assert!(
-                action["inputs"].get(name).is_some(),
-                "action.yml has no input {name}"
-            );
+            assert!(action["inputs"].get(name).is_some(), "action.yml has no input {name}");
         }
-        let step = action["runs"]["steps"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|step| step["id"] == id)
-            .unwrap();
+        let step = action["runs"]["steps"].as_array().unwrap().iter().find(|step| step["id"] == id).unwrap();
         let variables = step["env"].as_object().into_iter().flatten();
-        let variables = variables
-            .map(|(name, value)| (&**name, evaluate(value.as_str().unwrap(), &action, inputs)));
+        let variables = variables.map(|(name, value)| (&**name, evaluate(value.as_str().unwrap(), &action, inputs)));
 
         let files = [
-            (
-                "GITHUB_EVENT_PATH",
-                self.runner_file("event", &self.event.to_string()),
-            ),
+            ("GITHUB_EVENT_PATH", self.runner_file("event", &self.event.to_string())),
             ("GITHUB_OUTPUT", self.runner_file("output", "")),
             ("GITHUB_STEP_SUMMARY", self.runner_file("summary", "")),
-            (
-                "GITHUB_WORKSPACE",
-                self.workspace.checkout().display().to_string(),
-            ),
+            ("GITHUB_WORKSPACE", self.workspace.checkout().display().to_string()),
             ("GITHUB_ACTION_PATH", PROJECT.to_owned()),
-            (
-                "RUNNER_TEMP",
-                self.workspace.outside("runner").display().to_string(),
-            ),
+            ("RUNNER_TEMP", self.workspace.outside("runner").display().to_string()),
         ];
         let files = files.iter().map(|(name, path)| (*name, &**path));
-        self.workspace.bash(
-            step["run"].as_str().unwrap(),
-            variables.chain(files).chain(self.github.environment()),
-        )
+        self.workspace.bash(step["run"].as_str().unwrap(), variables.chain(files).chain(self.github.environment()))
     }
 
     pub fn summary(&self) -> String {
@@ -84,11 +56,7 @@ impl Job {
 
     pub fn output(&self, name: &str) -> String {
         let outputs = self.workspace.read("../runner/output");
-        outputs
-            .lines()
-            .find_map(|line| line.strip_prefix(name)?.strip_prefix('='))
-            .unwrap()
-            .to_owned()
+        outputs.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('=')).unwrap().to_owned()
     }
 
     fn runner_file(&self, name: &str, text: &str) -> String {
@@ -107,18 +75,11 @@ fn evaluate<'a>(text: &'a str, action: &'a Value, inputs: &[(&str, &'a str)]) ->
     if text == "${{ github.token }}" {
         return TOKEN;
     }
-    let Some((name, _)) = text
-        .strip_prefix("${{ inputs.")
-        .and_then(|rest| rest.split_once(' '))
-    else {
+    let Some((name, _)) = text.strip_prefix("${{ inputs.").and_then(|rest| rest.split_once(' ')) else {
         return text;
     };
     match inputs.iter().rfind(|(given, _)| *given == name) {
         Some((_, value)) => value,
-        None => evaluate(
-            action["inputs"][name]["default"].as_str().unwrap(),
-            action,
-            inputs,
-        ),
+        None => evaluate(action["inputs"][name]["default"].as_str().unwrap(), action, inputs),
     }
 }

@@ -57,18 +57,11 @@ impl MockGitHub {
     }
 
     pub fn environment(&self) -> [(&str, &str); 3] {
-        [
-            ("GITHUB_API_URL", &self.url),
-            ("GITHUB_REPOSITORY", "acme/infra"),
-            ("no_proxy", "127.0.0.1"),
-        ]
+        [("GITHUB_API_URL", &self.url), ("GITHUB_REPOSITORY", "acme/infra"), ("no_proxy", "127.0.0.1")]
     }
 
     pub fn add_comment(&self, author: Option<&str>, body: &str) {
-        self.state().comments.push(Comment {
-            author: author.map(str::to_owned),
-            body: body.to_owned(),
-        });
+        self.state().comments.push(Comment { author: author.map(str::to_owned), body: body.to_owned() });
     }
 
     #[track_caller]
@@ -84,17 +77,9 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
     let mut head = reader.by_ref().lines().map(Result::unwrap);
     let request_line = head.next().unwrap();
     let headers: HashMap<String, String> = head
-        .map_while(|line| {
-            line.split_once(": ")
-                .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
-        })
+        .map_while(|line| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned())))
         .collect();
-    let mut body = vec![
-        0;
-        headers
-            .get("content-length")
-            .map_or(0, |length| length.parse().unwrap())
-    ];
+    let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
     reader.read_exact(&mut body).unwrap();
 
     let mut words = request_line.split(' ');
@@ -106,11 +91,7 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
     };
     let (status, text) = answer.map_or_else(|status| (status, "{}".to_owned()), |text| (200, text));
     let length = text.len();
-    write!(
-        stream,
-        "HTTP/1.1 {status} Mock\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{text}"
-    )
-    .unwrap();
+    write!(stream, "HTTP/1.1 {status} Mock\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{text}").unwrap();
 }
 
 impl State {
@@ -122,28 +103,19 @@ impl State {
         let path = path.trim_start_matches("/repos/acme/infra");
         let this_pull_request = PULL_REQUEST.to_string();
         match (method, &path.split('/').skip(1).collect::<Vec<_>>()[..]) {
-            ("GET", ["user"]) => {
-                Ok(json!({ "login": self.user.as_ref().ok_or(403_u16)? }).to_string())
-            }
+            ("GET", ["user"]) => Ok(json!({ "login": self.user.as_ref().ok_or(403_u16)? }).to_string()),
             ("GET", ["contents", ""]) => Ok("[]".to_owned()),
-            ("GET", ["contents", file @ ..]) => {
-                self.base_files.get(&file.join("/")).cloned().ok_or(404)
+            ("GET", ["contents", file @ ..]) => self.base_files.get(&file.join("/")).cloned().ok_or(404),
+            ("GET", ["issues", number, "labels"]) if *number == this_pull_request => {
+                Ok(page(query, self.labels.iter().map(|name| json!({ "name": name }))))
             }
-            ("GET", ["issues", number, "labels"]) if *number == this_pull_request => Ok(page(
-                query,
-                self.labels.iter().map(|name| json!({ "name": name })),
-            )),
-            ("GET", ["issues", number, "comments"]) if *number == this_pull_request => Ok(page(
-                query,
-                self.comments.iter().enumerate().map(comment_json),
-            )),
+            ("GET", ["issues", number, "comments"]) if *number == this_pull_request => {
+                Ok(page(query, self.comments.iter().enumerate().map(comment_json)))
+            }
             _ if self.read_only => Err(403),
             ("POST", ["issues", number, "comments"]) if *number == this_pull_request => {
                 let author = self.user.clone().or(Some(WORKFLOW_LOGIN.to_owned()));
-                self.comments.push(Comment {
-                    author,
-                    body: comment_body(body)?,
-                });
+                self.comments.push(Comment { author, body: comment_body(body)? });
                 Ok("{}".to_owned())
             }
             ("PATCH", ["issues", "comments", id]) => {
@@ -156,34 +128,19 @@ impl State {
 }
 
 fn comment_json((id, comment): (usize, &Comment)) -> Value {
-    let user = comment
-        .author
-        .as_ref()
-        .map(|login| json!({ "login": login }));
+    let user = comment.author.as_ref().map(|login| json!({ "login": login }));
     json!({ "id": id, "user": user, "body": comment.body })
 }
 
 fn comment_body(request: &[u8]) -> Result<String, u16> {
     let request: Value = serde_json::from_slice(request).unwrap();
     let body = request["body"].as_str().unwrap();
-    if body.len() > MAX_COMMENT_CHARACTERS {
-        Err(422)
-    } else {
-        Ok(body.to_owned())
-    }
+    if body.len() > MAX_COMMENT_CHARACTERS { Err(422) } else { Ok(body.to_owned()) }
 }
 
 fn page(query: &str, items: impl Iterator<Item = Value>) -> String {
-    let parameter = |name: &str| {
-        query
-            .split('&')
-            .find_map(|pair| pair.strip_prefix(name)?.parse::<usize>().ok())
-    };
+    let parameter = |name: &str| query.split('&').find_map(|pair| pair.strip_prefix(name)?.parse::<usize>().ok());
     let size = parameter("per_page=").unwrap_or(30).min(100);
     let skipped = (parameter("page=").unwrap_or(1) - 1) * size;
-    items
-        .skip(skipped)
-        .take(size)
-        .collect::<Value>()
-        .to_string()
+    items.skip(skipped).take(size).collect::<Value>().to_string()
 }

@@ -40,9 +40,7 @@ impl Workspace {
         fs::create_dir(workspace.checkout()).unwrap();
         fs::create_dir(workspace.outside("bin")).unwrap();
         std::os::unix::fs::symlink(PLANGUARD, workspace.outside("bin/planguard")).unwrap();
-        workspace
-            .bash("git init --quiet --initial-branch=main", [])
-            .exits(0);
+        workspace.bash("git init --quiet --initial-branch=main", []).exits(0);
         workspace
     }
 
@@ -79,26 +77,14 @@ impl Workspace {
     }
 
     /// Nothing is inherited but PATH and HOME, so the tests behave the same inside a real CI job.
-    pub fn bash<'a>(
-        &self,
-        script: &str,
-        environment: impl IntoIterator<Item = (&'a str, &'a str)>,
-    ) -> Ran {
-        let path = format!(
-            "{}:{}",
-            self.outside("bin").display(),
-            std::env::var("PATH").unwrap()
-        );
+    pub fn bash<'a>(&self, script: &str, environment: impl IntoIterator<Item = (&'a str, &'a str)>) -> Ran {
+        let path = format!("{}:{}", self.outside("bin").display(), std::env::var("PATH").unwrap());
         let output = Command::new("bash")
             .args(["-e", "-c", script])
             .current_dir(self.checkout())
             .env_clear()
             .envs(std::env::var("HOME").map(|home| ("HOME", home)))
-            .envs([
-                ("PATH", &*path),
-                ("GIT_CONFIG_GLOBAL", "/dev/null"),
-                ("PYTHONDONTWRITEBYTECODE", "1"),
-            ])
+            .envs([("PATH", &*path), ("GIT_CONFIG_GLOBAL", "/dev/null"), ("PYTHONDONTWRITEBYTECODE", "1")])
             .envs(environment)
             .output()
             .unwrap();

@@ -8,27 +8,12 @@ use crate::support::{PlanBuilder, Resource, audit_case, found};
 #[test]
 fn a_loss_says_what_forces_it_and_what_is_at_stake() {
     for (case, phrases) in [
-        (
-            "data-loss--rds",
-            &["storage_encrypted: false -> true", "no snapshot is taken"][..],
-        ),
-        (
-            "data-loss--b",
-            &[
-                "force_destroy is on",
-                "availability_zone cannot change in place",
-            ],
-        ),
-        (
-            "data-loss--google",
-            &["num_rows: 120000", "time_partitioning"],
-        ),
+        ("data-loss--rds", &["storage_encrypted: false -> true", "no snapshot is taken"][..]),
+        ("data-loss--b", &["force_destroy is on", "availability_zone cannot change in place"]),
+        ("data-loss--google", &["num_rows: 120000", "time_partitioning"]),
         ("tainted--a", &["terraform untaint"]),
         ("import-replace--a", &["match the imported object"]),
-        (
-            "destruction--aws-engines",
-            &["the final snapshot \"named-final\""],
-        ),
+        ("destruction--aws-engines", &["the final snapshot \"named-final\""]),
     ] {
         assert_tells(&audit_case(case, false), "data-loss", phrases);
     }
@@ -36,44 +21,20 @@ fn a_loss_says_what_forces_it_and_what_is_at_stake() {
 
 #[test]
 fn every_action_that_destroys_loses_data_and_no_other() {
-    let table = |actions: &[&str]| {
-        Resource::new(
-            "aws_dynamodb_table.t",
-            actions,
-            json!({"name": "a"}),
-            json!({"name": "b"}),
-        )
-    };
-    for actions in [
-        &["delete", "create"][..],
-        &["create", "delete"],
-        &["archive", "delete"],
-    ] {
-        assert_eq!(
-            judge("data-loss", [table(actions)]),
-            ["error aws_dynamodb_table.t"],
-            "{actions:?}"
-        );
+    let table =
+        |actions: &[&str]| Resource::new("aws_dynamodb_table.t", actions, json!({"name": "a"}), json!({"name": "b"}));
+    for actions in [&["delete", "create"][..], &["create", "delete"], &["archive", "delete"]] {
+        assert_eq!(judge("data-loss", [table(actions)]), ["error aws_dynamodb_table.t"], "{actions:?}");
     }
-    for actions in [
-        &["update"][..],
-        &["forget"],
-        &["create", "forget"],
-        &["forget", "create"],
-    ] {
+    for actions in [&["update"][..], &["forget"], &["create", "forget"], &["forget", "create"]] {
         assert_eq!(judge("data-loss", [table(actions)]), NONE, "{actions:?}");
     }
 }
 
 #[test]
 fn a_deposed_volume_is_lost_too() {
-    let old =
-        Resource::delete("aws_ebs_volume.v", json!({"size": 5})).with("deposed", json!("00000001"));
-    assert_tells(
-        &PlanBuilder::of([old]).audit(),
-        "data-loss",
-        &["left unfinished"],
-    );
+    let old = Resource::delete("aws_ebs_volume.v", json!({"size": 5})).with("deposed", json!("00000001"));
+    assert_tells(&PlanBuilder::of([old]).audit(), "data-loss", &["left unfinished"]);
 }
 
 #[test]
@@ -85,39 +46,22 @@ fn a_promoted_replica_holds_data_of_its_own() {
         )
     };
     assert_eq!(judge("data-loss", [server("")]), NONE);
-    assert_eq!(
-        judge("data-loss", [server("None")]),
-        ["error azurerm_postgresql_flexible_server.s"]
-    );
+    assert_eq!(judge("data-loss", [server("None")]), ["error azurerm_postgresql_flexible_server.s"]);
 }
 
 #[test]
 fn a_sensitive_forcing_value_is_not_shown() {
-    let (before, after) = (
-        json!({"username": "canary-secret-a"}),
-        json!({"username": "canary-secret-b"}),
-    );
-    let database = Resource::replace("aws_db_instance.d", before, after, "username")
-        .sensitive(json!({"username": true}));
+    let (before, after) = (json!({"username": "canary-secret-a"}), json!({"username": "canary-secret-b"}));
+    let database =
+        Resource::replace("aws_db_instance.d", before, after, "username").sensitive(json!({"username": true}));
     let text = told(&PlanBuilder::of([database]).audit(), "data-loss");
-    assert!(
-        text.contains("username cannot change") && !text.contains("canary"),
-        "{text}"
-    );
+    assert!(text.contains("username cannot change") && !text.contains("canary"), "{text}");
 }
 
 #[test]
 fn lifting_protection_in_the_same_plan_is_called_too_late() {
-    for case in [
-        "protected-delete--a",
-        "protected-delete--google",
-        "final-snapshot-missing--a",
-    ] {
-        assert_tells(
-            &audit_case(case, false),
-            "protected-delete",
-            &["a delete obeys the state"],
-        );
+    for case in ["protected-delete--a", "protected-delete--google", "final-snapshot-missing--a"] {
+        assert_tells(&audit_case(case, false), "protected-delete", &["a delete obeys the state"]);
     }
 }
 
@@ -127,27 +71,14 @@ fn protection_that_the_new_object_gains_stops_nothing() {
         json!({"name": "a", "enable_deletion_protection": false}),
         json!({"name": "b", "enable_deletion_protection": true}),
     );
-    assert_eq!(
-        judge(
-            "protected-delete",
-            [Resource::replace("aws_lb.l", before, after, "name")]
-        ),
-        NONE
-    );
+    assert_eq!(judge("protected-delete", [Resource::replace("aws_lb.l", before, after, "name")]), NONE);
 }
 
 #[test]
 fn termination_protection_is_only_a_warning() {
-    let instance = |forced| {
-        Resource::delete(
-            "aws_instance.i",
-            json!({"disable_api_termination": true, "force_destroy": forced}),
-        )
-    };
-    assert_eq!(
-        judge("protected-delete", [instance(false)]),
-        ["warning aws_instance.i"]
-    );
+    let instance =
+        |forced| Resource::delete("aws_instance.i", json!({"disable_api_termination": true, "force_destroy": forced}));
+    assert_eq!(judge("protected-delete", [instance(false)]), ["warning aws_instance.i"]);
     assert_eq!(judge("protected-delete", [instance(true)]), NONE);
 }
 
@@ -161,12 +92,8 @@ fn an_abandoned_object_is_neither_lost_nor_protected() {
 
 #[test]
 fn a_locked_azure_policy_cannot_be_deleted() {
-    let policy = |locked| {
-        Resource::delete(
-            "azurerm_storage_container_immutability_policy.p",
-            json!({"locked": locked}),
-        )
-    };
+    let policy =
+        |locked| Resource::delete("azurerm_storage_container_immutability_policy.p", json!({"locked": locked}));
     assert_eq!(judge("protected-delete", [policy(true)]).len(), 1);
     assert_eq!(judge("protected-delete", [policy(false)]), NONE);
 }
@@ -179,21 +106,9 @@ fn a_lock_that_stays_protects_what_is_under_it() {
             "azurerm_managed_disk.d",
             json!({"id": format!("{parent}/providers/Microsoft.Compute/disks/d")}),
         );
-        judge(
-            "protected-delete",
-            [
-                lock(
-                    "azurerm_management_lock.l",
-                    json!({"scope": group.to_uppercase()}),
-                ),
-                disk,
-            ],
-        )
+        judge("protected-delete", [lock("azurerm_management_lock.l", json!({"scope": group.to_uppercase()})), disk])
     };
-    assert_eq!(
-        verdict(Resource::unchanged, group),
-        ["error azurerm_managed_disk.d"]
-    );
+    assert_eq!(verdict(Resource::unchanged, group), ["error azurerm_managed_disk.d"]);
     assert_eq!(verdict(Resource::unchanged, &format!("{group}-test")), NONE);
     assert_eq!(verdict(Resource::delete, group), NONE);
 }
@@ -201,14 +116,9 @@ fn a_lock_that_stays_protects_what_is_under_it() {
 #[test]
 fn an_unknown_type_is_judged_by_the_name_of_its_flag() {
     let server = |on| Resource::delete("hcloud_server.s", json!({"delete_protection": on}));
-    assert_eq!(
-        judge("protected-delete", [server(true)]),
-        ["warning hcloud_server.s"]
-    );
+    assert_eq!(judge("protected-delete", [server(true)]), ["warning hcloud_server.s"]);
     assert_eq!(judge("protected-delete", [server(false)]), NONE);
-    let forced = Resource::delete(
-        "aws_dsql_cluster.c",
-        json!({"deletion_protection_enabled": true, "force_destroy": true}),
-    );
+    let forced =
+        Resource::delete("aws_dsql_cluster.c", json!({"deletion_protection_enabled": true, "force_destroy": true}));
     assert_eq!(judge("protected-delete", [forced]), NONE);
 }

@@ -23,10 +23,7 @@ fn judge(rule: &str, resources: impl IntoIterator<Item = Resource>) -> Vec<Strin
 /// All that one rule's findings say, in one text.
 fn told(report: &Report, rule: &str) -> String {
     let lines = |finding: &Finding| {
-        let parts = [&finding.message]
-            .into_iter()
-            .chain(&finding.evidence)
-            .chain(&finding.cause);
+        let parts = [&finding.message].into_iter().chain(&finding.evidence).chain(&finding.cause);
         parts.map(|part| format!("{part}\n")).collect::<String>() + &finding.fix.text + "\n"
     };
     findings(report, rule).into_iter().map(lines).collect()

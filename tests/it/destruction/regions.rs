@@ -6,90 +6,43 @@ use super::{NONE, assert_tells, judge, told};
 use crate::support::{PlanBuilder, Resource, audit_case, found};
 
 fn vpc() -> Resource {
-    Resource::unchanged(
-        "aws_vpc.main",
-        json!({"id": "vpc-0a1b2c3d", "region": "us-west-2"}),
-    )
+    Resource::unchanged("aws_vpc.main", json!({"id": "vpc-0a1b2c3d", "region": "us-west-2"}))
 }
 
 #[test]
 fn a_changed_provider_region_is_one_finding_that_names_the_cause() {
     let report = audit_case("region-change--modules", false);
     assert_eq!(found(&report, "region-change").len(), 1);
-    assert_tells(
-        &report,
-        "region-change",
-        &[
-            "the provider's region changed",
-            "back to us-west-2",
-            "2 new resources",
-        ],
-    );
+    assert_tells(&report, "region-change", &["the provider's region changed", "back to us-west-2", "2 new resources"]);
 }
 
 #[test]
 fn a_subnet_cannot_leave_the_region_of_its_vpc_but_a_peering_can() {
-    let subnet = |region| {
-        Resource::create(
-            "aws_subnet.app",
-            json!({"vpc_id": "vpc-0a1b2c3d", "region": region}),
-        )
-    };
-    assert_eq!(
-        judge("region-change", [vpc(), subnet("eu-west-1")]),
-        ["error aws_subnet.app"]
-    );
+    let subnet = |region| Resource::create("aws_subnet.app", json!({"vpc_id": "vpc-0a1b2c3d", "region": region}));
+    assert_eq!(judge("region-change", [vpc(), subnet("eu-west-1")]), ["error aws_subnet.app"]);
     assert_eq!(judge("region-change", [vpc(), subnet("us-west-2")]), NONE);
-    let peering =
-        json!({"vpc_id": "vpc-ffffffff", "peer_vpc_id": "vpc-0a1b2c3d", "region": "eu-west-1"});
-    assert_eq!(
-        judge(
-            "region-change",
-            [
-                vpc(),
-                Resource::create("aws_vpc_peering_connection.p", peering)
-            ]
-        ),
-        NONE
-    );
+    let peering = json!({"vpc_id": "vpc-ffffffff", "peer_vpc_id": "vpc-0a1b2c3d", "region": "eu-west-1"});
+    assert_eq!(judge("region-change", [vpc(), Resource::create("aws_vpc_peering_connection.p", peering)]), NONE);
 }
 
 #[test]
 fn a_reference_may_name_its_own_region() {
     let layer = json!({"region": "eu-west-1", "layers": ["arn:aws:lambda:us-east-1:123456789012:layer:tools:3"]});
     assert_eq!(
-        judge(
-            "region-change",
-            [Resource::create("aws_lambda_function.f", layer)]
-        ),
+        judge("region-change", [Resource::create("aws_lambda_function.f", layer)]),
         ["error aws_lambda_function.f"]
     );
     let machine = |zone| {
         let interface = json!([{"subnetwork": "projects/p/regions/europe-west1/subnetworks/app"}]);
-        Resource::create(
-            "google_compute_instance.vm",
-            json!({"zone": zone, "network_interface": interface}),
-        )
+        Resource::create("google_compute_instance.vm", json!({"zone": zone, "network_interface": interface}))
     };
     assert_eq!(judge("region-change", [machine("europe-west1-b")]), NONE);
-    assert_eq!(
-        judge("region-change", [machine("europe-west10-b")]),
-        ["error google_compute_instance.vm"]
-    );
+    assert_eq!(judge("region-change", [machine("europe-west10-b")]), ["error google_compute_instance.vm"]);
 }
 
 #[test]
 fn a_sensitive_region_is_not_shown() {
-    let subnet = Resource::create(
-        "aws_subnet.app",
-        json!({"vpc_id": "vpc-0a1b2c3d", "region": "Hidden Place"}),
-    );
-    let text = told(
-        &PlanBuilder::of([vpc(), subnet.sensitive(json!({"region": true}))]).audit(),
-        "region-change",
-    );
-    assert!(
-        text.contains("us-west-2") && !text.contains("hidden"),
-        "{text}"
-    );
+    let subnet = Resource::create("aws_subnet.app", json!({"vpc_id": "vpc-0a1b2c3d", "region": "Hidden Place"}));
+    let text = told(&PlanBuilder::of([vpc(), subnet.sensitive(json!({"region": true}))]).audit(), "region-change");
+    assert!(text.contains("us-west-2") && !text.contains("hidden"), "{text}");
 }

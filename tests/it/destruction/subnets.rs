@@ -28,22 +28,13 @@ fn what_becomes_of_the_old_subnet_decides() {
     let beside = |actions, after| {
         judge(
             "subnet-overlap",
-            [
-                Resource::new("aws_subnet.old", actions, at("10.0.0.0/20"), after),
-                new("10.0.1.0/24"),
-            ],
+            [Resource::new("aws_subnet.old", actions, at("10.0.0.0/20"), after), new("10.0.1.0/24")],
         )
     };
     assert_eq!(beside(&["forget"], Value::Null), ["error aws_subnet.new"]);
     assert_eq!(beside(&["delete"], Value::Null), ["warning aws_subnet.new"]);
     assert_eq!(
-        judge(
-            "subnet-overlap",
-            [
-                Resource::delete("aws_subnet.old", at("10.0.1.0/24")),
-                new("10.0.1.0/24")
-            ]
-        ),
+        judge("subnet-overlap", [Resource::delete("aws_subnet.old", at("10.0.1.0/24")), new("10.0.1.0/24")]),
         NONE
     );
 }
@@ -51,15 +42,7 @@ fn what_becomes_of_the_old_subnet_decides() {
 #[test]
 fn its_own_old_range_is_in_the_way_only_if_it_is_created_first() {
     let resized = |actions| {
-        judge(
-            "subnet-overlap",
-            [Resource::new(
-                "aws_subnet.a",
-                actions,
-                at("10.0.0.0/24"),
-                at("10.0.0.0/23"),
-            )],
-        )
+        judge("subnet-overlap", [Resource::new("aws_subnet.a", actions, at("10.0.0.0/24"), at("10.0.0.0/23"))])
     };
     assert_eq!(resized(&["delete", "create"]), NONE);
     assert_eq!(resized(&["create", "delete"]), ["error aws_subnet.a"]);
@@ -68,86 +51,40 @@ fn its_own_old_range_is_in_the_way_only_if_it_is_created_first() {
 #[test]
 fn only_a_wholly_known_space_can_be_left() {
     let extension = |after, unknown| {
-        Resource::create("aws_vpc_ipv4_cidr_block_association.more", after)
-            .change("after_unknown", unknown)
+        Resource::create("aws_vpc_ipv4_cidr_block_association.more", after).change("after_unknown", unknown)
     };
     let beside = |extension| judge("subnet-overlap", [vpc(), extension, new("10.1.0.0/24")]);
-    assert_eq!(
-        beside(extension(at("10.2.0.0/16"), json!({}))),
-        ["error aws_subnet.new"]
-    );
-    assert_eq!(
-        beside(extension(
-            json!({"vpc_id": "vpc-1"}),
-            json!({"cidr_block": true})
-        )),
-        NONE
-    );
-    assert_eq!(
-        beside(extension(
-            json!({"cidr_block": "10.1.0.0/16"}),
-            json!({"vpc_id": true})
-        )),
-        NONE
-    );
+    assert_eq!(beside(extension(at("10.2.0.0/16"), json!({}))), ["error aws_subnet.new"]);
+    assert_eq!(beside(extension(json!({"vpc_id": "vpc-1"}), json!({"cidr_block": true}))), NONE);
+    assert_eq!(beside(extension(json!({"cidr_block": "10.1.0.0/16"}), json!({"vpc_id": true}))), NONE);
     assert_eq!(judge("subnet-overlap", [new("10.1.0.0/24")]), NONE);
 }
 
 #[test]
 fn ipv6_ranges_count() {
     let subnet = |name: &str, range| {
-        Resource::create(
-            &format!("aws_subnet.{name}"),
-            json!({"vpc_id": "vpc-1", "ipv6_cidr_block": range}),
-        )
+        Resource::create(&format!("aws_subnet.{name}"), json!({"vpc_id": "vpc-1", "ipv6_cidr_block": range}))
     };
     assert_eq!(
-        judge(
-            "subnet-overlap",
-            [
-                vpc(),
-                subnet("a", "2001:db8:0:1::/64"),
-                subnet("b", "2001:db8:0:2::/64")
-            ]
-        ),
+        judge("subnet-overlap", [vpc(), subnet("a", "2001:db8:0:1::/64"), subnet("b", "2001:db8:0:2::/64")]),
         NONE
     );
     assert_eq!(
-        judge(
-            "subnet-overlap",
-            [
-                vpc(),
-                subnet("a", "2001:db8:0:1::/64"),
-                subnet("b", "2001:DB8:0:1:0::/64")
-            ]
-        )
-        .len(),
+        judge("subnet-overlap", [vpc(), subnet("a", "2001:db8:0:1::/64"), subnet("b", "2001:DB8:0:1:0::/64")]).len(),
         1
     );
-    assert_eq!(
-        judge(
-            "subnet-overlap",
-            [vpc(), subnet("a", "2001:db8:0:100::/64")]
-        ),
-        ["error aws_subnet.a"]
-    );
+    assert_eq!(judge("subnet-overlap", [vpc(), subnet("a", "2001:db8:0:100::/64")]), ["error aws_subnet.a"]);
 }
 
 #[test]
 fn one_resource_can_overlap_itself() {
     let inline = |second| {
-        let subnets =
-            json!([{"address_prefixes": ["10.0.0.0/23"]}, {"address_prefixes": [second]}]);
-        let network = json!({"name": "main", "resource_group_name": "shop", "address_space": ["10.0.0.0/16"], "subnet": subnets});
-        judge(
-            "subnet-overlap",
-            [Resource::create("azurerm_virtual_network.main", network)],
-        )
+        let subnets = json!([{"address_prefixes": ["10.0.0.0/23"]}, {"address_prefixes": [second]}]);
+        let network =
+            json!({"name": "main", "resource_group_name": "shop", "address_space": ["10.0.0.0/16"], "subnet": subnets});
+        judge("subnet-overlap", [Resource::create("azurerm_virtual_network.main", network)])
     };
-    assert_eq!(
-        inline("10.0.1.0/24"),
-        ["error azurerm_virtual_network.main"]
-    );
+    assert_eq!(inline("10.0.1.0/24"), ["error azurerm_virtual_network.main"]);
     assert_eq!(inline("10.0.2.0/24"), NONE);
 }
 

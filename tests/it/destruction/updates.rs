@@ -6,18 +6,8 @@ use super::{NONE, assert_tells, judge};
 use crate::support::{Resource, audit_case};
 
 fn update(resource_type: &str, before: Value, after: Value) -> Vec<String> {
-    let verdicts = judge(
-        "refused-update",
-        [Resource::update(
-            &format!("{resource_type}.r"),
-            before,
-            after,
-        )],
-    );
-    verdicts
-        .iter()
-        .map(|verdict| verdict.split(' ').next().unwrap().to_owned())
-        .collect()
+    let verdicts = judge("refused-update", [Resource::update(&format!("{resource_type}.r"), before, after)]);
+    verdicts.iter().map(|verdict| verdict.split(' ').next().unwrap().to_owned()).collect()
 }
 
 #[test]
@@ -52,82 +42,34 @@ fn what_is_major_depends_on_the_engine() {
 #[test]
 fn a_tighter_pin_is_compared_with_the_version_that_runs() {
     let before = || json!({"engine_version": "15", "engine_version_actual": "15.10", "tags": {}});
-    assert_eq!(
-        update(
-            "aws_db_instance",
-            before(),
-            json!({"engine_version": "15.4"})
-        ),
-        ["error"]
-    );
-    assert_eq!(
-        update(
-            "aws_db_instance",
-            before(),
-            json!({"engine_version": "15.10"})
-        ),
-        NONE
-    );
-    assert_eq!(
-        update(
-            "aws_db_instance",
-            before(),
-            json!({"engine_version": "15", "tags": {"a": "b"}})
-        ),
-        NONE
-    );
+    assert_eq!(update("aws_db_instance", before(), json!({"engine_version": "15.4"})), ["error"]);
+    assert_eq!(update("aws_db_instance", before(), json!({"engine_version": "15.10"})), NONE);
+    assert_eq!(update("aws_db_instance", before(), json!({"engine_version": "15", "tags": {"a": "b"}})), NONE);
 }
 
 #[test]
 fn eks_moves_one_minor_version_at_a_time() {
-    let step = |new| {
-        update(
-            "aws_eks_cluster",
-            json!({"version": "1.31"}),
-            json!({"version": new}),
-        )
-    };
-    assert_eq!(
-        [step("1.33"), step("1.29"), step("1.30")].concat(),
-        ["error", "error", "warning"]
-    );
+    let step = |new| update("aws_eks_cluster", json!({"version": "1.31"}), json!({"version": new}));
+    assert_eq!([step("1.33"), step("1.29"), step("1.30")].concat(), ["error", "error", "warning"]);
     assert_eq!(step("1.32"), NONE);
 }
 
 #[test]
 fn another_engine_has_other_versions() {
     let side = |engine, version| json!({"engine": engine, "engine_version": version});
-    assert_eq!(
-        update(
-            "aws_memorydb_cluster",
-            side("valkey", "7.2"),
-            side("redis", "7.1")
-        ),
-        NONE
-    );
+    assert_eq!(update("aws_memorydb_cluster", side("valkey", "7.2"), side("redis", "7.1")), NONE);
 }
 
 #[test]
 fn nothing_is_concluded_from_an_unknown() {
     let unknown = |before, after, attribute: &str| {
-        let database = Resource::update("aws_db_instance.d", before, after)
-            .change("after_unknown", json!({attribute: true}));
+        let database =
+            Resource::update("aws_db_instance.d", before, after).change("after_unknown", json!({attribute: true}));
         judge("refused-update", [database])
     };
+    assert_eq!(unknown(json!({"allocated_storage": 50}), json!({}), "allocated_storage"), NONE);
     assert_eq!(
-        unknown(
-            json!({"allocated_storage": 50}),
-            json!({}),
-            "allocated_storage"
-        ),
-        NONE
-    );
-    assert_eq!(
-        unknown(
-            json!({"engine_version": "15"}),
-            json!({"engine_version": "16"}),
-            "allow_major_version_upgrade"
-        ),
+        unknown(json!({"engine_version": "15"}), json!({"engine_version": "16"}), "allow_major_version_upgrade"),
         NONE
     );
 }
@@ -135,20 +77,6 @@ fn nothing_is_concluded_from_an_unknown() {
 #[test]
 fn a_user_pool_gains_attributes_but_never_loses_one() {
     let pool = |names: &[&str]| json!({"schema": names.iter().map(|name| json!({"name": name})).collect::<Value>()});
-    assert_eq!(
-        update(
-            "aws_cognito_user_pool",
-            pool(&["plan", "team"]),
-            pool(&["team"])
-        ),
-        ["error"]
-    );
-    assert_eq!(
-        update(
-            "aws_cognito_user_pool",
-            pool(&["team"]),
-            pool(&["plan", "team"])
-        ),
-        NONE
-    );
+    assert_eq!(update("aws_cognito_user_pool", pool(&["plan", "team"]), pool(&["team"])), ["error"]);
+    assert_eq!(update("aws_cognito_user_pool", pool(&["team"]), pool(&["plan", "team"])), NONE);
 }

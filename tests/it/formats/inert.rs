@@ -2,14 +2,10 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-const OWN_TAGS: [&str; 9] = [
-    "details", "/details", "summary", "/summary", "b", "/b", "code", "/code", "br",
-];
+const OWN_TAGS: [&str; 9] = ["details", "/details", "summary", "/summary", "b", "/b", "code", "/code", "br"];
 
 /// What forges turn into mentions, references, links, emoji or mathematics outside code.
-const LIVE_TEXT: [&str; 12] = [
-    "@", "#", "GH-2", "!", "~", "%", "&", "$", ":evil", "//", "www.", "|",
-];
+const LIVE_TEXT: [&str; 12] = ["@", "#", "GH-2", "!", "~", "%", "&", "$", ":evil", "//", "www.", "|"];
 
 #[track_caller]
 pub fn assert_log(text: &str) {
@@ -22,14 +18,8 @@ pub fn assert_log(text: &str) {
 #[track_caller]
 pub fn assert_no_inline_command(text: &str) {
     let lower = text.to_lowercase();
-    assert!(
-        !lower.contains("##[") && !lower.contains("##vso["),
-        "{text}"
-    );
-    assert!(
-        !text.contains(|character: char| character.is_control() && character != '\n'),
-        "{text:?}"
-    );
+    assert!(!lower.contains("##[") && !lower.contains("##vso["), "{text}");
+    assert!(!text.contains(|character: char| character.is_control() && character != '\n'), "{text:?}");
 }
 
 /// Only our own markup, every fold and fence closed, and no live text outside code.
@@ -42,9 +32,7 @@ pub fn assert_markdown(markdown: &str) {
             Event::Start(Tag::CodeBlock(_)) => in_fence = true,
             Event::End(TagEnd::CodeBlock) => in_fence = false,
             Event::Text(text) if !in_fence => outside_code.push_str(&text),
-            Event::Html(html) | Event::InlineHtml(html) => {
-                read_html(&html, &mut open_tags, &mut outside_code)
-            }
+            Event::Html(html) | Event::InlineHtml(html) => read_html(&html, &mut open_tags, &mut outside_code),
             Event::Start(
                 Tag::Paragraph
                 | Tag::Heading { .. }
@@ -64,24 +52,10 @@ pub fn assert_markdown(markdown: &str) {
             other => panic!("{other:?} in\n{markdown}"),
         }
     }
-    assert!(
-        open_tags.is_empty(),
-        "{open_tags:?} left open in\n{markdown}"
-    );
-    assert_eq!(
-        markdown
-            .lines()
-            .filter(|line| line.starts_with("```"))
-            .count()
-            % 2,
-        0,
-        "{markdown}"
-    );
+    assert!(open_tags.is_empty(), "{open_tags:?} left open in\n{markdown}");
+    assert_eq!(markdown.lines().filter(|line| line.starts_with("```")).count() % 2, 0, "{markdown}");
     for live in LIVE_TEXT {
-        assert!(
-            !outside_code.contains(live),
-            "{live} is outside code in\n{markdown}"
-        );
+        assert!(!outside_code.contains(live), "{live} is outside code in\n{markdown}");
     }
 }
 

@@ -10,29 +10,16 @@ use crate::support::{PlanBuilder, Resource, render};
 
 fn within(report: &Report, max_bytes: usize) -> String {
     let mut out = Vec::new();
-    let options = RenderOptions {
-        max_bytes,
-        ..RenderOptions::default()
-    };
+    let options = RenderOptions { max_bytes, ..RenderOptions::default() };
     Format::Markdown.write(report, &options, &mut out).unwrap();
-    assert!(
-        out.len() <= max_bytes,
-        "{} bytes for a limit of {max_bytes}",
-        out.len()
-    );
+    assert!(out.len() <= max_bytes, "{} bytes for a limit of {max_bytes}", out.len());
     String::from_utf8(out).unwrap()
 }
 
 fn left_out(markdown: &str, noun: &str) -> usize {
-    let (_, note) = markdown
-        .lines()
-        .find_map(|line| line.split_once("Left out to fit:** "))
-        .unwrap();
-    let (number, _) = note
-        .split(", ")
-        .filter_map(|part| part.split_once(' '))
-        .find(|(_, words)| words.starts_with(noun))
-        .unwrap();
+    let (_, note) = markdown.lines().find_map(|line| line.split_once("Left out to fit:** ")).unwrap();
+    let (number, _) =
+        note.split(", ").filter_map(|part| part.split_once(' ')).find(|(_, words)| words.starts_with(noun)).unwrap();
     number.parse().unwrap()
 }
 
@@ -43,26 +30,15 @@ fn every_limit_is_kept_with_whole_pieces() {
     for limit in (0..whole.len() + 500).step_by(7) {
         let markdown = within(&report, limit);
         inert::assert_markdown(&markdown);
-        assert!(
-            limit < 100 || markdown.starts_with("### ❌ planguard blocked"),
-            "{limit}"
-        );
-        assert!(
-            limit < 400 || markdown == whole || markdown.contains("out to fit"),
-            "{markdown}"
-        );
+        assert!(limit < 100 || markdown.starts_with("### ❌ planguard blocked"), "{limit}");
+        assert!(limit < 400 || markdown == whole || markdown.contains("out to fit"), "{markdown}");
     }
 }
 
 #[test]
 fn the_least_important_goes_first() {
     let report = sample::report();
-    let needs = |words: &str| {
-        (0..)
-            .step_by(20)
-            .find(|&limit| within(&report, limit).contains(words))
-            .unwrap()
-    };
+    let needs = |words: &str| (0..).step_by(20).find(|&limit| within(&report, limit).contains(words)).unwrap();
     let limits = [
         "quiet-rule",
         "one bucket is deleted",
@@ -78,43 +54,28 @@ fn the_least_important_goes_first() {
 #[test]
 fn what_is_shown_and_what_is_left_out_add_up() {
     let address = |n| format!("example_queue.jobs[{n}]");
-    let mut report =
-        PlanBuilder::of((0..3000).map(|n| Resource::create(&address(n), json!({})))).audit();
+    let mut report = PlanBuilder::of((0..3000).map(|n| Resource::create(&address(n), json!({})))).audit();
     let markdown = within(&report, 65_000);
-    assert_eq!(
-        markdown.matches("create `").count() + left_out(&markdown, "real change"),
-        3000
-    );
+    assert_eq!(markdown.matches("create `").count() + left_out(&markdown, "real change"), 3000);
     assert!(markdown.len() > 64_000);
 
-    report.findings = (0..2000)
-        .map(|n| sample::finding("app", &address(n), "it is wrong"))
-        .collect();
+    report.findings = (0..2000).map(|n| sample::finding("app", &address(n), "it is wrong")).collect();
     let markdown = within(&report, 65_000);
-    assert_eq!(
-        markdown.matches("--allow 'sample-rule:").count() + left_out(&markdown, "more finding"),
-        2000
-    );
+    assert_eq!(markdown.matches("--allow 'sample-rule:").count() + left_out(&markdown, "more finding"), 2000);
     assert_eq!(left_out(&markdown, "real change"), 3000);
 }
 
 #[test]
 fn a_flood_of_one_rule_does_not_hide_another() {
     let mut report = PlanBuilder::of([]).audit();
-    report.findings = (0..2000)
-        .map(|n| sample::finding("app", &format!("a.b[{n}]"), "it is wrong"))
-        .collect();
+    report.findings = (0..2000).map(|n| sample::finding("app", &format!("a.b[{n}]"), "it is wrong")).collect();
     report.findings[1999].rule = planguard::rules::find("protected-delete").unwrap();
     assert!(within(&report, 65_000).contains("--allow 'protected-delete:a.b[1999]'"));
 }
 
 #[test]
 fn one_huge_piece_does_not_crowd_out_the_rest() {
-    let wide = |value: &str| {
-        (0..5000)
-            .map(|n| (format!("key_{n}"), json!(value.repeat(100))))
-            .collect()
-    };
+    let wide = |value: &str| (0..5000).map(|n| (format!("key_{n}"), json!(value.repeat(100)))).collect();
     let mut report = PlanBuilder::of([
         Resource::update("example_map.huge", wide("a"), wide("b")),
         Resource::create("example_queue.last", json!({})),
@@ -125,11 +86,7 @@ fn one_huge_piece_does_not_crowd_out_the_rest() {
     report.findings = vec![finding];
 
     let markdown = within(&report, 65_000);
-    for words in [
-        "`--format hcl` prints them",
-        "And 14940 more lines",
-        "example_queue.last",
-    ] {
+    for words in ["`--format hcl` prints them", "And 14940 more lines", "example_queue.last"] {
         assert!(markdown.contains(words), "{words}");
     }
     assert!(!markdown.contains("moved {}") && !markdown.contains("Left out"));
@@ -138,12 +95,7 @@ fn one_huge_piece_does_not_crowd_out_the_rest() {
 #[test]
 fn long_values_get_a_line_each() {
     let (old, new) = ("a".repeat(60), "b".repeat(60));
-    let replaced = Resource::replace(
-        "example_disk.cache",
-        json!({ "image": old }),
-        json!({ "image": new }),
-        "image",
-    );
+    let replaced = Resource::replace("example_disk.cache", json!({ "image": old }), json!({ "image": new }), "image");
     let markdown = render(&PlanBuilder::of([replaced]).audit(), Format::Markdown);
     let expected = format!("! image:  (forces replacement)\n-     \"{old}\"\n+     \"{new}\"\n");
     assert!(markdown.contains(&expected), "{markdown}");
@@ -155,38 +107,17 @@ fn two_hundred_stacks_show_what_they_share_once() {
     (report.plans, report.findings, report.changes) = Default::default();
     for n in 0..200 {
         let (name, size) = (format!("stack-{n}"), if n == 199 { 3 } else { 2 });
-        let update = Resource::update(
-            "example_server.web",
-            json!({ "size": 1 }),
-            json!({ "size": size }),
-        );
+        let update = Resource::update("example_server.web", json!({ "size": 1 }), json!({ "size": size }));
         let mut change = PlanBuilder::of([update]).audit().changes.remove(0);
         change.plan = plain(&name);
         report.changes.push(change);
-        report.findings.push(sample::finding(
-            &name,
-            "example_db.main",
-            "its rows are lost",
-        ));
-        report.plans.push(sample::plan(
-            &name,
-            Counts {
-                error: 1,
-                blocking: 1,
-                change: 1,
-                ..Counts::default()
-            },
-        ));
+        report.findings.push(sample::finding(&name, "example_db.main", "its rows are lost"));
+        report.plans.push(sample::plan(&name, Counts { error: 1, blocking: 1, change: 1, ..Counts::default() }));
     }
     let markdown = render(&report, Format::Markdown);
-    for once in [
-        "its rows are lost",
-        "and 192 more",
-        "size: 1 -> 2",
-        "and 191 more",
-        "size: 1 -> 3",
-        "| ❌ `stack-199` |",
-    ] {
+    for once in
+        ["its rows are lost", "and 192 more", "size: 1 -> 2", "and 191 more", "size: 1 -> 3", "| ❌ `stack-199` |"]
+    {
         assert_eq!(markdown.matches(once).count(), 1, "{once} in\n{markdown}");
     }
 }

@@ -21,10 +21,7 @@ pub const HOSTILE: &[&str] = &[
 ];
 
 fn table(key: &str) -> Resource {
-    Resource::delete(
-        &format!("aws_dynamodb_table.this[{}]", json!(key)),
-        json!({ "id": key, "name": key }),
-    )
+    Resource::delete(&format!("aws_dynamodb_table.this[{}]", json!(key)), json!({ "id": key, "name": key }))
 }
 
 /// Each is an error of `data-loss`.
@@ -38,8 +35,7 @@ pub fn resources_holding(text: &str) -> [Resource; 3] {
     let values = |version: &str| json!({ "input": { text: format!("{text}{version}") }, "script": format!("one\n{text}\n{version}") });
     [
         table(text),
-        Resource::update(&address("edited"), values("1"), values("2"))
-            .with("previous_address", address("old").into()),
+        Resource::update(&address("edited"), values("1"), values("2")).with("previous_address", address("old").into()),
         Resource::replace(&address("replaced"), values("1"), values("2"), "input"),
     ]
 }

@@ -11,38 +11,21 @@ use super::{blocks, in_group, named};
 use crate::support::{PlanBuilder, Resource, assert_snapshot, audit_case, found, render, seeded};
 
 fn remedy(version: &str, resources: Vec<Resource>) -> String {
-    blocks(
-        &PlanBuilder::of(resources)
-            .with("terraform_version", json!(version))
-            .audit(),
-        "missing-moved",
-    )
+    blocks(&PlanBuilder::of(resources).with("terraform_version", json!(version)).audit(), "missing-moved")
 }
 
 #[test]
 fn a_refactoring_gets_blocks_for_modules_children_and_successors() {
-    assert_snapshot(
-        "missing-moved-blocks",
-        &render(
-            &audit_case("missing-moved--refactoring", false),
-            Format::Hcl,
-        ),
-    );
+    assert_snapshot("missing-moved-blocks", &render(&audit_case("missing-moved--refactoring", false), Format::Hcl));
 }
 
 #[test]
 fn blocks_suit_the_release() {
     let rename = || {
-        vec![
-            Resource::delete(r#"aws_iam_role.a["${x}"]"#, named("r")),
-            Resource::create("aws_iam_role.b", named("r")),
-        ]
+        vec![Resource::delete(r#"aws_iam_role.a["${x}"]"#, named("r")), Resource::create("aws_iam_role.b", named("r"))]
     };
     assert_eq!(remedy("1.0.11", rename()), "");
-    assert_eq!(
-        remedy("1.2.0", rename()),
-        r#"moved { from = aws_iam_role.a["$${x}"] to = aws_iam_role.b }"#
-    );
+    assert_eq!(remedy("1.2.0", rename()), r#"moved { from = aws_iam_role.a["$${x}"] to = aws_iam_role.b }"#);
 
     let successor = |registry: &str| {
         let mut old = in_group("site", "rg");
@@ -57,9 +40,7 @@ fn blocks_suit_the_release() {
     assert_eq!(remedy("1.6.0", successor("registry.terraform.io")), "");
     assert_eq!(
         remedy("1.9.0", successor("registry.terraform.io")),
-        format!(
-            "removed {{ from = azurerm_app_service.a lifecycle {{ destroy = false }} }} {import}"
-        )
+        format!("removed {{ from = azurerm_app_service.a lifecycle {{ destroy = false }} }} {import}")
     );
     assert_eq!(
         remedy("1.9.0", successor("registry.opentofu.org")),
@@ -76,17 +57,11 @@ fn no_block_reaches_into_another_package_before_1_3() {
         ]);
         let configuration = json!({ "root_module": { "module_calls": { "m": { "source": source, "module": {} } } } });
         blocks(
-            &plan
-                .with("terraform_version", json!("1.2.9"))
-                .with("configuration", configuration)
-                .audit(),
+            &plan.with("terraform_version", json!("1.2.9")).with("configuration", configuration).audit(),
             "missing-moved",
         )
     };
-    assert_eq!(
-        into_module("./m"),
-        "moved { from = aws_iam_role.a to = module.m.aws_iam_role.a }"
-    );
+    assert_eq!(into_module("./m"), "moved { from = aws_iam_role.a to = module.m.aws_iam_role.a }");
     assert_eq!(into_module("example/role/aws"), "");
 }
 
@@ -94,21 +69,14 @@ fn no_block_reaches_into_another_package_before_1_3() {
 fn a_secret_is_never_an_import_id_or_a_key() {
     let object = || json!({ "bucket": "b", "key": "canary-secret-object" });
     let hide = |resource: Resource| resource.sensitive(json!({ "key": true, "name": true }));
-    let resources = [
-        Resource::delete("aws_s3_bucket_object.a", object()),
-        Resource::create("aws_s3_object.a", object()),
-    ];
+    let resources =
+        [Resource::delete("aws_s3_bucket_object.a", object()), Resource::create("aws_s3_object.a", object())];
     assert_eq!(
         remedy("1.15.5", resources.map(hide).into()),
         "removed { from = aws_s3_bucket_object.a lifecycle { destroy = false } }"
     );
 
-    let report = PlanBuilder::of(
-        list_edit("aws_iam_user.u", &["x", "y"], &["y"])
-            .into_iter()
-            .map(hide),
-    )
-    .audit();
+    let report = PlanBuilder::of(list_edit("aws_iam_user.u", &["x", "y"], &["y"]).into_iter().map(hide)).audit();
     assert_eq!(found(&report, "index-shift"), ["error aws_iam_user.u[0]"]);
     assert_eq!(blocks(&report, "index-shift"), "");
 }
@@ -122,10 +90,7 @@ fn a_rule_with_several_ranges_has_no_id_to_import() {
         Resource::create("aws_vpc_security_group_ingress_rule.a", successor),
     ])
     .audit();
-    assert_eq!(
-        found(&report, "missing-moved"),
-        ["error aws_vpc_security_group_ingress_rule.a"]
-    );
+    assert_eq!(found(&report, "missing-moved"), ["error aws_vpc_security_group_ingress_rule.a"]);
     assert_eq!(blocks(&report, "missing-moved"), "");
 }
 

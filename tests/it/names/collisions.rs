@@ -13,20 +13,10 @@ fn two(resource_type: &str, a: Value, b: Value) -> Vec<String> {
 #[test]
 fn azure_names_ignore_case_and_are_unique_in_their_group_or_worldwide() {
     let network = "azurerm_virtual_network";
+    assert_eq!(two(network, in_group("hub", "rg"), in_group("Hub", "RG")), ["error azurerm_virtual_network.a"]);
+    assert_eq!(two(network, in_group("hub", "east"), in_group("hub", "west")), NONE);
     assert_eq!(
-        two(network, in_group("hub", "rg"), in_group("Hub", "RG")),
-        ["error azurerm_virtual_network.a"]
-    );
-    assert_eq!(
-        two(network, in_group("hub", "east"), in_group("hub", "west")),
-        NONE
-    );
-    assert_eq!(
-        two(
-            "azurerm_storage_account",
-            in_group("logs", "east"),
-            in_group("logs", "west")
-        ),
+        two("azurerm_storage_account", in_group("logs", "east"), in_group("logs", "west")),
         ["error azurerm_storage_account.a"]
     );
 }
@@ -38,15 +28,8 @@ fn an_unchanged_holder_is_found_however_the_plan_spells_it() {
         Resource::unchanged("aws_iam_role.a", holder),
         Resource::create("aws_iam_role.b", named("team/app")),
     ]);
-    for text in [
-        plan.json(),
-        format!("{:#}", plan.0),
-        plan.json().replace("Team/", r"Team\/"),
-    ] {
-        assert_eq!(
-            found(&audit(text), "duplicate-name"),
-            ["error aws_iam_role.b"]
-        );
+    for text in [plan.json(), format!("{:#}", plan.0), plan.json().replace("Team/", r"Team\/")] {
+        assert_eq!(found(&audit(text), "duplicate-name"), ["error aws_iam_role.b"]);
     }
 }
 
@@ -54,34 +37,10 @@ fn an_unchanged_holder_is_found_however_the_plan_spells_it() {
 fn records_differ_by_type_and_set_and_may_repeat_if_they_overwrite() {
     let record = |kind, set: Value, overwrite: bool| json!({ "zone_id": "Z1", "name": "www", "type": kind, "set_identifier": set, "allow_overwrite": overwrite });
     let check = |a, b| two("aws_route53_record", a, b);
-    assert_eq!(
-        check(
-            record("A", json!(null), false),
-            record("A", json!(""), false)
-        ),
-        ["error aws_route53_record.a"]
-    );
-    assert_eq!(
-        check(
-            record("A", json!(null), false),
-            record("AAAA", json!(null), false)
-        ),
-        NONE
-    );
-    assert_eq!(
-        check(
-            record("A", json!("blue"), false),
-            record("A", json!("green"), false)
-        ),
-        NONE
-    );
-    assert_eq!(
-        check(
-            record("CNAME", json!(null), true),
-            record("CNAME", json!(null), true)
-        ),
-        NONE
-    );
+    assert_eq!(check(record("A", json!(null), false), record("A", json!(""), false)), ["error aws_route53_record.a"]);
+    assert_eq!(check(record("A", json!(null), false), record("AAAA", json!(null), false)), NONE);
+    assert_eq!(check(record("A", json!("blue"), false), record("A", json!("green"), false)), NONE);
+    assert_eq!(check(record("CNAME", json!(null), true), record("CNAME", json!(null), true)), NONE);
 }
 
 #[test]
@@ -89,29 +48,14 @@ fn a_parent_given_as_a_link_brings_its_own_project() {
     let grant = |project| json!({ "secret_id": format!("projects/{project}/secrets/key"), "role": "roles/viewer", "member": "user:a" });
     let member = "google_secret_manager_secret_iam_member";
     assert_eq!(two(member, grant("one"), grant("two")), NONE);
-    assert_eq!(
-        two(member, grant("one"), grant("one")),
-        [format!("warning {member}.a")]
-    );
+    assert_eq!(two(member, grant("one"), grant("one")), [format!("warning {member}.a")]);
 }
 
 fn roles_through(a: Value, b: Value) -> Vec<String> {
     let providers = json!({ "aws": { "name": "aws", "expressions": a }, "aws.b": { "name": "aws", "alias": "b", "expressions": b } });
-    let blocks = [
-        ("aws_iam_role.a", "aws", json!({})),
-        ("aws_iam_role.b", "aws.b", json!({})),
-    ];
-    let plan = PlanBuilder::of(
-        blocks
-            .iter()
-            .map(|block| Resource::create(block.0, named("app"))),
-    );
-    found(
-        &plan
-            .with("configuration", configuration(providers, &blocks))
-            .audit(),
-        "duplicate-name",
-    )
+    let blocks = [("aws_iam_role.a", "aws", json!({})), ("aws_iam_role.b", "aws.b", json!({}))];
+    let plan = PlanBuilder::of(blocks.iter().map(|block| Resource::create(block.0, named("app"))));
+    found(&plan.with("configuration", configuration(providers, &blocks)).audit(), "duplicate-name")
 }
 
 #[test]
@@ -119,19 +63,10 @@ fn two_providers_are_one_account_only_on_proof() {
     let role = |arn: Value| json!({ "assume_role": [{ "role_arn": arn }] });
     let literal = |arn| role(json!({ "constant_value": arn }));
     assert_eq!(
-        roles_through(
-            literal("arn:aws:iam::1:role/a"),
-            literal("arn:aws:iam::1:role/b")
-        ),
+        roles_through(literal("arn:aws:iam::1:role/a"), literal("arn:aws:iam::1:role/b")),
         ["error aws_iam_role.a"]
     );
-    assert_eq!(
-        roles_through(
-            literal("arn:aws:iam::1:role/a"),
-            literal("arn:aws:iam::2:role/a")
-        ),
-        NONE
-    );
+    assert_eq!(roles_through(literal("arn:aws:iam::1:role/a"), literal("arn:aws:iam::2:role/a")), NONE);
     let template = || role(json!({ "references": ["var.role_name"] }));
     assert_eq!(roles_through(template(), template()), NONE);
 }
@@ -145,108 +80,48 @@ fn a_template_around_one_new_parent_is_not_one_scope() {
         ("azurerm_role_assignment.b", "azurerm", scope),
     ];
     let assignment = |address| {
-        Resource::create(
-            address,
-            json!({ "role_definition_name": "Reader", "principal_id": "p" }),
-        )
-        .change("after_unknown", json!({ "scope": true }))
+        Resource::create(address, json!({ "role_definition_name": "Reader", "principal_id": "p" }))
+            .change("after_unknown", json!({ "scope": true }))
     };
-    let account = Resource::create(blocks[0].0, in_group("s", "rg"))
-        .change("after_unknown", json!({ "id": true }));
+    let account = Resource::create(blocks[0].0, in_group("s", "rg")).change("after_unknown", json!({ "id": true }));
     let plan = PlanBuilder::of([account, assignment(blocks[1].0), assignment(blocks[2].0)]);
-    assert_eq!(
-        found(
-            &plan
-                .with("configuration", configuration(json!({}), &blocks))
-                .audit(),
-            "duplicate-name"
-        ),
-        NONE
-    );
+    assert_eq!(found(&plan.with("configuration", configuration(json!({}), &blocks)).audit(), "duplicate-name"), NONE);
 }
 
 fn replaced(address: &str, actions: &[&str], before: Value, after: Value) -> Vec<String> {
-    verdicts(
-        "name-still-taken",
-        [Resource::new(address, actions, before, after)],
-    )
+    verdicts("name-still-taken", [Resource::new(address, actions, before, after)])
 }
 
 #[test]
 fn a_replacement_needs_its_name_free() {
     let (address, ip) = ("azurerm_public_ip.a", || in_group("edge", "rg"));
-    assert_eq!(
-        replaced(address, &["create", "delete"], ip(), ip()),
-        ["error azurerm_public_ip.a"]
-    );
-    assert_eq!(
-        replaced(address, &["create", "forget"], ip(), ip()),
-        ["error azurerm_public_ip.a"]
-    );
+    assert_eq!(replaced(address, &["create", "delete"], ip(), ip()), ["error azurerm_public_ip.a"]);
+    assert_eq!(replaced(address, &["create", "forget"], ip(), ip()), ["error azurerm_public_ip.a"]);
     assert_eq!(replaced(address, &["delete", "create"], ip(), ip()), NONE);
-    assert_eq!(
-        replaced(
-            address,
-            &["create", "delete"],
-            ip(),
-            in_group("edge", "other")
-        ),
-        NONE
-    );
-    assert_eq!(
-        replaced(
-            "aws_route53_zone.a",
-            &["create", "delete"],
-            named("a.test"),
-            named("a.test")
-        ),
-        NONE
-    );
+    assert_eq!(replaced(address, &["create", "delete"], ip(), in_group("edge", "other")), NONE);
+    assert_eq!(replaced("aws_route53_zone.a", &["create", "delete"], named("a.test"), named("a.test")), NONE);
 }
 
 #[test]
 fn what_outlives_its_delete_blocks_only_an_api_that_refuses() {
     let logs = |skip: bool| json!({ "name": "app", "skip_destroy": skip });
-    let replace = |skip| {
-        replaced(
-            "aws_cloudwatch_log_group.a",
-            &["delete", "create"],
-            logs(skip),
-            logs(false),
-        )
-    };
+    let replace = |skip| replaced("aws_cloudwatch_log_group.a", &["delete", "create"], logs(skip), logs(false));
     assert_eq!(replace(true), ["error aws_cloudwatch_log_group.a"]);
     assert_eq!(replace(false), NONE);
     let acl = || json!({ "bucket": "b" });
-    assert_eq!(
-        replaced("aws_s3_bucket_acl.a", &["create", "delete"], acl(), acl()),
-        NONE
-    );
+    assert_eq!(replaced("aws_s3_bucket_acl.a", &["create", "delete"], acl(), acl()), NONE);
 }
 
 #[test]
 fn a_name_may_pass_between_blocks_only_in_order() {
     let handover = |taker: Value| {
-        let blocks = [
-            ("aws_iam_user.old", "aws", json!({})),
-            ("aws_iam_user.new", "aws", taker),
-        ];
+        let blocks = [("aws_iam_user.old", "aws", json!({})), ("aws_iam_user.new", "aws", taker)];
         let plan = PlanBuilder::of([
             Resource::update(blocks[0].0, named("ci"), named("ci-legacy")),
             Resource::create(blocks[1].0, named("ci")),
         ]);
-        found(
-            &plan
-                .with("configuration", configuration(json!({}), &blocks))
-                .audit(),
-            "name-still-taken",
-        )
+        found(&plan.with("configuration", configuration(json!({}), &blocks)).audit(), "name-still-taken")
     };
     assert_eq!(handover(json!({})), ["error aws_iam_user.new"]);
-    assert_eq!(
-        handover(
-            json!({ "path": { "references": ["aws_iam_user.old.path", "aws_iam_user.old"] } })
-        ),
-        NONE
-    );
+    assert_eq!(handover(json!({ "path": { "references": ["aws_iam_user.old.path", "aws_iam_user.old"] } })), NONE);
 }

@@ -6,71 +6,32 @@ use super::{NONE, configuration, in_group, named, verdicts};
 use crate::support::{PlanBuilder, Resource, audit_case, findings, found};
 
 fn renamed(resource_type: &str, before: Value, after: Value) -> Vec<String> {
-    let (old, new) = (
-        format!("{resource_type}.old"),
-        format!("{resource_type}.new"),
-    );
-    verdicts(
-        "missing-moved",
-        [
-            Resource::delete(&old, before),
-            Resource::create(&new, after),
-        ],
-    )
+    let (old, new) = (format!("{resource_type}.old"), format!("{resource_type}.new"));
+    verdicts("missing-moved", [Resource::delete(&old, before), Resource::create(&new, after)])
 }
 
 #[test]
 fn an_azure_rename_needs_the_same_group() {
     let disk = "azurerm_managed_disk";
-    assert_eq!(
-        renamed(disk, in_group("data", "rg"), in_group("data", "rg")),
-        ["error azurerm_managed_disk.new"]
-    );
-    assert_eq!(
-        renamed(disk, in_group("data", "rg"), in_group("data", "other")),
-        NONE
-    );
+    assert_eq!(renamed(disk, in_group("data", "rg"), in_group("data", "rg")), ["error azurerm_managed_disk.new"]);
+    assert_eq!(renamed(disk, in_group("data", "rg"), in_group("data", "other")), NONE);
 }
 
 #[test]
 fn a_type_without_a_row_is_paired_by_its_settings() {
     let repository = |private: bool| json!({ "name": "site", "private": private });
-    assert_eq!(
-        renamed("forge_repository", repository(true), repository(true)),
-        ["error forge_repository.new"]
-    );
-    assert_eq!(
-        renamed("forge_repository", repository(true), repository(false)),
-        NONE
-    );
+    assert_eq!(renamed("forge_repository", repository(true), repository(true)), ["error forge_repository.new"]);
+    assert_eq!(renamed("forge_repository", repository(true), repository(false)), NONE);
     let length = || json!({ "length": 16 });
-    assert_eq!(
-        renamed("random_string", length(), length()),
-        ["info random_string.new"]
-    );
-    let password = Resource::delete(
-        "random_password.old",
-        json!({ "length": 16, "result": "canary-secret-1" }),
-    )
-    .sensitive(json!({ "result": true }));
-    let successor = Resource::create("random_password.new", length())
-        .change("after_unknown", json!({ "result": true }));
-    let plan = PlanBuilder::of([password, successor]).with(
-        "configuration",
-        configuration(json!({}), &[("random_password.new", "random", json!({}))]),
-    );
-    assert_eq!(
-        found(&plan.audit(), "missing-moved"),
-        ["warning random_password.new"]
-    );
-    assert_eq!(
-        renamed(
-            "terraform_data",
-            json!({ "input": 1 }),
-            json!({ "input": 1 })
-        ),
-        ["info terraform_data.new"]
-    );
+    assert_eq!(renamed("random_string", length(), length()), ["info random_string.new"]);
+    let password = Resource::delete("random_password.old", json!({ "length": 16, "result": "canary-secret-1" }))
+        .sensitive(json!({ "result": true }));
+    let successor =
+        Resource::create("random_password.new", length()).change("after_unknown", json!({ "result": true }));
+    let plan = PlanBuilder::of([password, successor])
+        .with("configuration", configuration(json!({}), &[("random_password.new", "random", json!({}))]));
+    assert_eq!(found(&plan.audit(), "missing-moved"), ["warning random_password.new"]);
+    assert_eq!(renamed("terraform_data", json!({ "input": 1 }), json!({ "input": 1 })), ["info terraform_data.new"]);
 }
 
 #[test]
@@ -100,46 +61,24 @@ fn a_move_to_another_account_is_no_rename() {
         );
         let plan = PlanBuilder::of([old, Resource::create("aws_iam_role.new", named("app"))]);
         found(
-            &plan
-                .with(
-                    "configuration",
-                    configuration(providers, &[("aws_iam_role.new", "aws.b", json!({}))]),
-                )
-                .audit(),
+            &plan.with("configuration", configuration(providers, &[("aws_iam_role.new", "aws.b", json!({}))])).audit(),
             "missing-moved",
         )
     };
     let second = || json!({ "constant_value": "arn:aws:iam::2:role/deploy" });
     assert_eq!(rename("1", second()), NONE);
     assert_eq!(rename("2", second()), ["error aws_iam_role.new"]);
-    assert_eq!(
-        rename("1", json!({ "references": ["local.role"] })),
-        ["warning aws_iam_role.new"]
-    );
+    assert_eq!(rename("1", json!({ "references": ["local.role"] })), ["warning aws_iam_role.new"]);
 }
 
 #[test]
 fn forgetting_is_harmless_where_the_create_adopts() {
     let forget_and_create = |resource_type: &str| {
-        let old = Resource::new(
-            &format!("{resource_type}.old"),
-            &["forget"],
-            named("a"),
-            Value::Null,
-        );
-        verdicts(
-            "missing-moved",
-            [
-                old,
-                Resource::create(&format!("{resource_type}.new"), named("a")),
-            ],
-        )
+        let old = Resource::new(&format!("{resource_type}.old"), &["forget"], named("a"), Value::Null);
+        verdicts("missing-moved", [old, Resource::create(&format!("{resource_type}.new"), named("a"))])
     };
     assert_eq!(forget_and_create("aws_sns_topic"), NONE);
-    assert_eq!(
-        forget_and_create("aws_ecr_repository"),
-        ["error aws_ecr_repository.new"]
-    );
+    assert_eq!(forget_and_create("aws_ecr_repository"), ["error aws_ecr_repository.new"]);
 }
 
 #[test]
@@ -166,10 +105,7 @@ fn a_renamed_module_is_one_finding() {
     let in_module = findings(&report, "missing-moved")
         .into_iter()
         .filter(|it| it.address.as_deref().unwrap().starts_with("module."));
-    assert_eq!(
-        in_module.map(|it| it.related.len()).collect::<Vec<_>>(),
-        [13]
-    );
+    assert_eq!(in_module.map(|it| it.related.len()).collect::<Vec<_>>(), [13]);
 }
 
 /// The plan for a counted block whose list of names is edited.
@@ -178,9 +114,7 @@ pub fn list_edit(block: &str, before: &[&str], after: &[&str]) -> Vec<Resource> 
         let address = format!("{block}[{at}]");
         match (before.get(at), after.get(at)) {
             (Some(old), Some(new)) if old == new => Some(Resource::unchanged(&address, named(old))),
-            (Some(old), Some(new)) => {
-                Some(Resource::replace(&address, named(old), named(new), "name"))
-            }
+            (Some(old), Some(new)) => Some(Resource::replace(&address, named(old), named(new), "name")),
             (Some(old), None) => Some(Resource::delete(&address, named(old))),
             (None, new) => Some(Resource::create(&address, named(new?))),
         }
@@ -190,37 +124,17 @@ pub fn list_edit(block: &str, before: &[&str], after: &[&str]) -> Vec<Resource> 
 
 #[test]
 fn only_a_name_that_changes_its_index_is_a_shift() {
-    let edit = |before, after| {
-        verdicts(
-            "index-shift",
-            list_edit("azurerm_resource_group.g", before, after),
-        )
-    };
-    assert_eq!(
-        edit(&["a", "b", "c"], &["a", "c"]),
-        ["error azurerm_resource_group.g[1]"]
-    );
-    assert_eq!(
-        edit(&["a", "b"], &["b", "a"]),
-        ["error azurerm_resource_group.g[1]"]
-    );
+    let edit = |before, after| verdicts("index-shift", list_edit("azurerm_resource_group.g", before, after));
+    assert_eq!(edit(&["a", "b", "c"], &["a", "c"]), ["error azurerm_resource_group.g[1]"]);
+    assert_eq!(edit(&["a", "b"], &["b", "a"]), ["error azurerm_resource_group.g[1]"]);
     assert_eq!(edit(&["a", "b", "c"], &["a", "x", "y"]), NONE);
     assert_eq!(edit(&["a", "b", "c"], &["a"]), NONE);
 }
 
 #[test]
 fn a_shift_is_not_also_a_name_that_is_taken() {
-    let report = PlanBuilder::of(list_edit(
-        "aws_iam_role.r",
-        &["a", "b", "c"],
-        &["x", "a", "b", "c"],
-    ))
-    .audit();
-    let rules: Vec<_> = report
-        .findings
-        .iter()
-        .map(|finding| finding.rule.id)
-        .collect();
+    let report = PlanBuilder::of(list_edit("aws_iam_role.r", &["a", "b", "c"], &["x", "a", "b", "c"])).audit();
+    let rules: Vec<_> = report.findings.iter().map(|finding| finding.rule.id).collect();
     assert_eq!(rules, ["index-shift"]);
 }
 
@@ -228,16 +142,8 @@ fn a_shift_is_not_also_a_name_that_is_taken() {
 fn a_zone_that_slides_under_names_made_from_the_index_is_a_shift() {
     let subnet = |at: usize, zone| json!({ "vpc_id": "vpc-1", "cidr_block": format!("10.0.{at}.0/24"), "availability_zone": zone });
     let resources = [
-        Resource::replace(
-            "aws_subnet.s[0]",
-            subnet(0, "a"),
-            subnet(0, "b"),
-            "availability_zone",
-        ),
+        Resource::replace("aws_subnet.s[0]", subnet(0, "a"), subnet(0, "b"), "availability_zone"),
         Resource::delete("aws_subnet.s[1]", subnet(1, "b")),
     ];
-    assert_eq!(
-        verdicts("index-shift", resources),
-        ["error aws_subnet.s[0]"]
-    );
+    assert_eq!(verdicts("index-shift", resources), ["error aws_subnet.s[0]"]);
 }

@@ -21,11 +21,7 @@ fn subnet(network: &str) -> Value {
 fn an_azure_network_may_drop_only_its_own_subnets() {
     let update = |after| {
         owners([
-            Resource::update(
-                "azurerm_virtual_network.n",
-                network(&["own", "apps"]),
-                network(after),
-            ),
+            Resource::update("azurerm_virtual_network.n", network(&["own", "apps"]), network(after)),
             Resource::unchanged("azurerm_subnet.s", subnet("hub")),
         ])
     };
@@ -41,18 +37,14 @@ fn new_inline_and_standalone_subnets_warn_only_on_one_network() {
             Resource::create("azurerm_subnet.s", subnet(parent)),
         ])
     };
-    assert_eq!(
-        create(&["own"], "hub"),
-        ["warning azurerm_virtual_network.n"]
-    );
+    assert_eq!(create(&["own"], "hub"), ["warning azurerm_virtual_network.n"]);
     assert_eq!(create(&["own"], "spoke"), NONE);
     assert_eq!(create(&[], "hub"), NONE);
 }
 
 #[test]
 fn settings_that_agree_lose_nothing() {
-    let versioning =
-        |status| json!({ "bucket": "b", "versioning_configuration": [{ "status": status }] });
+    let versioning = |status| json!({ "bucket": "b", "versioning_configuration": [{ "status": status }] });
     let add = |status| {
         owners([
             Resource::unchanged("aws_s3_bucket_versioning.a", versioning("Enabled")),
@@ -73,10 +65,7 @@ fn inline_policies_of_one_name_overwrite_each_other() {
         ])
         .audit()
     };
-    assert_eq!(
-        found(&add("main"), "two-owners"),
-        ["error aws_iam_role_policy.b"]
-    );
+    assert_eq!(found(&add("main"), "two-owners"), ["error aws_iam_role_policy.b"]);
     assert_eq!(found(&add("main"), "duplicate-name"), NONE);
     assert_eq!(found(&add("extra"), "two-owners"), NONE);
 }
@@ -87,21 +76,14 @@ fn a_binding_is_at_peace_with_a_member_that_it_lists() {
     let member = || json!({ "folder": "folders/1", "role": "roles/viewer", "member": "user:a" });
     let update = |after| {
         owners([
-            Resource::update(
-                "google_folder_iam_binding.b",
-                binding(&["user:a", "user:b"]),
-                binding(after),
-            ),
+            Resource::update("google_folder_iam_binding.b", binding(&["user:a", "user:b"]), binding(after)),
             Resource::unchanged("google_folder_iam_member.m", member()),
         ])
     };
     assert_eq!(update(&["user:b"]), ["error google_folder_iam_binding.b"]);
     assert_eq!(update(&["user:a"]), NONE);
     let under_policy = [
-        Resource::unchanged(
-            "google_folder_iam_policy.p",
-            json!({ "folder": "folders/1", "policy_data": "{}" }),
-        ),
+        Resource::unchanged("google_folder_iam_policy.p", json!({ "folder": "folders/1", "policy_data": "{}" })),
         Resource::create("google_folder_iam_member.m", member()),
     ];
     assert_eq!(owners(under_policy), ["warning google_folder_iam_member.m"]);
@@ -117,15 +99,9 @@ fn a_namespace_removes_the_label_that_a_patch_manages() {
             namespace(json!({ "team": "a", "mesh": "on" })),
             namespace(after),
         );
-        owners([
-            owner,
-            Resource::unchanged("kubernetes_labels.l", patch.clone()),
-        ])
+        owners([owner, Resource::unchanged("kubernetes_labels.l", patch.clone())])
     };
-    assert_eq!(
-        update(json!({ "team": "a" })),
-        ["error kubernetes_namespace_v1.n"]
-    );
+    assert_eq!(update(json!({ "team": "a" })), ["error kubernetes_namespace_v1.n"]);
     assert_eq!(update(json!({ "mesh": "on" })), NONE);
 }
 
@@ -133,23 +109,13 @@ fn a_namespace_removes_the_label_that_a_patch_manages() {
 fn deleting_an_exclusive_attachment_takes_outsiders_along() {
     let attachment = |users: &[&str]| json!({ "policy_arn": "arn:p", "users": users });
     let delete = |users| {
-        let drift = Resource::update(
-            "aws_iam_policy_attachment.a",
-            attachment(&["own"]),
-            attachment(users),
-        );
+        let drift = Resource::update("aws_iam_policy_attachment.a", attachment(&["own"]), attachment(users));
         let plan = PlanBuilder::of([
             Resource::unchanged("aws_iam_user.own", named("own")),
             Resource::delete("aws_iam_policy_attachment.a", attachment(users)),
         ]);
-        found(
-            &plan.with("resource_drift", json!([drift.0])).audit(),
-            "two-owners",
-        )
+        found(&plan.with("resource_drift", json!([drift.0])).audit(), "two-owners")
     };
-    assert_eq!(
-        delete(&["own", "outsider"]),
-        ["error aws_iam_policy_attachment.a"]
-    );
+    assert_eq!(delete(&["own", "outsider"]), ["error aws_iam_policy_attachment.a"]);
     assert_eq!(delete(&["own"]), NONE);
 }

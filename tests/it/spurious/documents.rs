@@ -7,11 +7,7 @@ use super::*;
 
 #[test]
 fn json_is_compared_only_where_it_has_one_meaning() {
-    assert_same(
-        PARAMETER,
-        "json-format",
-        &[("{\r\n\"a\": \"\\u0026\"}", r#"{"a":"&"}"#)],
-    );
+    assert_same(PARAMETER, "json-format", &[("{\r\n\"a\": \"\\u0026\"}", r#"{"a":"&"}"#)]);
     assert_real(
         PARAMETER,
         &[
@@ -22,11 +18,7 @@ fn json_is_compared_only_where_it_has_one_meaning() {
             ("1", "1 "),
         ],
     );
-    for place in [
-        ("aws_db_instance", "password"),
-        ("aws_vpc", "tags.owner"),
-        ("aws_s3_object", "key"),
-    ] {
+    for place in [("aws_db_instance", "password"), ("aws_vpc", "tags.owner"), ("aws_s3_object", "key")] {
         assert_real(place, &[("[1,2]", "[1, 2]")]);
     }
 }
@@ -37,10 +29,7 @@ fn yaml_scalars_must_agree_under_both_versions() {
         HELM_VALUES,
         "yaml-format",
         &[
-            (
-                "a: 10.0.0.0/16\nb: 512Mi\nc: 1.2.3",
-                r#"{"c":"1.2.3","b":"512Mi","a":"10.0.0.0/16"}"#,
-            ),
+            ("a: 10.0.0.0/16\nb: 512Mi\nc: 1.2.3", r#"{"c":"1.2.3","b":"512Mi","a":"10.0.0.0/16"}"#),
             ("a: ~\nb: True\n", "---\nb: true\na:\n"),
             ("a: |\n  x\n  y\n", "a: \"x\\ny\\n\""),
             ("a: &p [1]\nb: *p\n", "a: [1]\nb: [1]\n"),
@@ -66,10 +55,7 @@ fn yaml_scalars_must_agree_under_both_versions() {
         "=",
         ":a",
     ] {
-        assert_real(
-            HELM_VALUES,
-            &[(&format!("a: {plain}\n"), &format!("a: '{plain}'\n"))],
-        );
+        assert_real(HELM_VALUES, &[(&format!("a: {plain}\n"), &format!("a: '{plain}'\n"))]);
     }
     assert_real(
         HELM_VALUES,
@@ -108,49 +94,24 @@ fn text_that_is_yaml_by_accident_is_real() {
     );
     let rule = [("all:\n  echo '$A'\n", "all: echo '$A'\n")];
     assert_real(("kubernetes_config_map_v1", "data.Makefile"), &rule);
-    assert_pairs(
-        &json!({ "key": "a.md" }),
-        ("aws_s3_object", "content"),
-        None,
-        &rule,
-    );
-    assert_pairs(
-        &json!({ "key": "a.yml" }),
-        ("aws_s3_object", "content"),
-        Some("yaml-format"),
-        &rule,
-    );
+    assert_pairs(&json!({ "key": "a.md" }), ("aws_s3_object", "content"), None, &rule);
+    assert_pairs(&json!({ "key": "a.yml" }), ("aws_s3_object", "content"), Some("yaml-format"), &rule);
 }
 
 #[test]
 fn base64_is_decoded_only_where_the_tables_say() {
     let encode = |text: &str| base64::engine::general_purpose::STANDARD.encode(text);
-    let (before, after) = (
-        encode("#cloud-config\npackages: [a]\n"),
-        encode("#cloud-config\n\"packages\":\n- \"a\"\n"),
-    );
-    assert_same(
-        ("aws_launch_template", "user_data"),
-        "yaml-format",
-        &[(&before, &after)],
-    );
+    let (before, after) = (encode("#cloud-config\npackages: [a]\n"), encode("#cloud-config\n\"packages\":\n- \"a\"\n"));
+    assert_same(("aws_launch_template", "user_data"), "yaml-format", &[(&before, &after)]);
     assert_real(PARAMETER, &[(&before, &after)]);
 }
 
 #[test]
 fn huge_deep_and_exploding_documents_are_not_proven() {
-    let nested =
-        |open: &str, close: &str| format!("{}1{}", open.repeat(50_000), close.repeat(50_000));
+    let nested = |open: &str, close: &str| format!("{}1{}", open.repeat(50_000), close.repeat(50_000));
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
     let bomb = format!("a0: &a0 [x]\n{}", (1..40).map(level).collect::<String>());
-    let link = |n: usize| {
-        format!(
-            "a{n}: &a{n} {}*a{}{}\n",
-            "[".repeat(100),
-            n - 1,
-            "]".repeat(100)
-        )
-    };
+    let link = |n: usize| format!("a{n}: &a{n} {}*a{}{}\n", "[".repeat(100), n - 1, "]".repeat(100));
     let chain = format!("a0: &a0 [x]\n{}", (1..200).map(link).collect::<String>());
     let huge = format!("{{\"a\": \"{}\"}}", "x ".repeat(2_200_000));
     for text in [nested("{\"a\": ", "}"), nested("- ", ""), bomb, chain, huge] {
@@ -160,10 +121,7 @@ fn huge_deep_and_exploding_documents_are_not_proven() {
 
 fn policy(members: Value) -> String {
     let mut statement = json!({ "Effect": "Allow", "Action": "s3:GetObject", "Resource": "*" });
-    statement
-        .as_object_mut()
-        .unwrap()
-        .extend(members.as_object().unwrap().clone());
+    statement.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
     json!({ "Version": "2012-10-17", "Statement": [statement] }).to_string()
 }
 
@@ -171,47 +129,19 @@ fn policy(members: Value) -> String {
 fn policies_differ_in_whatever_iam_could_read_differently() {
     let of = |before, after| reason(POLICY, policy(before), policy(after));
     let principal = |who: Value| json!({ "Principal": who });
-    let condition =
-        |value: Value| json!({ "Condition": { "Bool": { "aws:SecureTransport": value } } });
+    let condition = |value: Value| json!({ "Condition": { "Bool": { "aws:SecureTransport": value } } });
     let root = principal(json!({ "AWS": "arn:aws:iam::111122223333:root" }));
-    assert_eq!(
-        of(root.clone(), principal(json!({ "AWS": ["111122223333"] }))),
-        Some("policy-equivalent")
-    );
-    assert_eq!(
-        of(condition(json!(false)), condition(json!(["false"]))),
-        Some("policy-equivalent")
-    );
-    assert_eq!(
-        of(
-            root,
-            principal(json!({ "AWS": "arn:aws-cn:iam::111122223333:root" }))
-        ),
-        None
-    );
-    assert_eq!(
-        of(principal(json!("*")), principal(json!({ "AWS": "*" }))),
-        None
-    );
+    assert_eq!(of(root.clone(), principal(json!({ "AWS": ["111122223333"] }))), Some("policy-equivalent"));
+    assert_eq!(of(condition(json!(false)), condition(json!(["false"]))), Some("policy-equivalent"));
+    assert_eq!(of(root, principal(json!({ "AWS": "arn:aws-cn:iam::111122223333:root" }))), None);
+    assert_eq!(of(principal(json!("*")), principal(json!({ "AWS": "*" }))), None);
     assert_eq!(of(json!({ "Sid": "A" }), json!({ "Sid": "B" })), None);
+    assert_eq!(of(json!({ "Other": [1, 2] }), json!({ "Other": [2, 1] })), None);
     assert_eq!(
-        of(json!({ "Other": [1, 2] }), json!({ "Other": [2, 1] })),
+        of(json!({ "Effect": "First", "Action": ["a", "b"] }), json!({ "Effect": "First", "Action": ["b", "a"] })),
         None
     );
-    assert_eq!(
-        of(
-            json!({ "Effect": "First", "Action": ["a", "b"] }),
-            json!({ "Effect": "First", "Action": ["b", "a"] })
-        ),
-        None
-    );
-    assert_real(
-        POLICY,
-        &[(
-            &policy(json!({})),
-            &policy(json!({})).replace("2012", "2008"),
-        )],
-    );
+    assert_real(POLICY, &[(&policy(json!({})), &policy(json!({})).replace("2012", "2008"))]);
 }
 
 #[test]

@@ -31,22 +31,14 @@ fn reason_beside(
     after: impl Into<Value>,
 ) -> Option<&'static str> {
     let side = |value: Value| {
-        let mut side = path
-            .rsplit('.')
-            .fold(value, |inner, step| match step.strip_suffix("[]") {
-                Some(block) => json!({ block: [inner] }),
-                None => json!({ step: inner }),
-            });
-        side.as_object_mut()
-            .unwrap()
-            .extend(others.as_object().unwrap().clone());
+        let mut side = path.rsplit('.').fold(value, |inner, step| match step.strip_suffix("[]") {
+            Some(block) => json!({ block: [inner] }),
+            None => json!({ step: inner }),
+        });
+        side.as_object_mut().unwrap().extend(others.as_object().unwrap().clone());
         side
     };
-    let update = Resource::update(
-        &format!("{resource_type}.this"),
-        side(before.into()),
-        side(after.into()),
-    );
+    let update = Resource::update(&format!("{resource_type}.this"), side(before.into()), side(after.into()));
     reason_of(&PlanBuilder::of([update]))
 }
 
@@ -55,26 +47,15 @@ fn reason_of(plan: &PlanBuilder) -> Option<&'static str> {
     let report = plan.audit();
     assert!(report.errors.is_empty(), "{:?}", report.errors);
     let change = &report.changes[0];
-    let mut reasons = change
-        .attributes
-        .iter()
-        .filter_map(|attribute| attribute.spurious);
-    change.spurious.then(|| {
-        reasons
-            .find(|reason| *reason != "computed")
-            .unwrap_or("no attribute")
-    })
+    let mut reasons = change.attributes.iter().filter_map(|attribute| attribute.spurious);
+    change.spurious.then(|| reasons.find(|reason| *reason != "computed").unwrap_or("no attribute"))
 }
 
 #[track_caller]
 fn assert_pairs(others: &Value, place: Place, expected: Option<&str>, pairs: &[(&str, &str)]) {
     for &(one, other) in pairs {
         for (before, after) in [(one, other), (other, one)] {
-            assert_eq!(
-                reason_beside(others, place, before, after),
-                expected,
-                "{place:?}: {before:?} to {after:?}"
-            );
+            assert_eq!(reason_beside(others, place, before, after), expected, "{place:?}: {before:?} to {after:?}");
         }
     }
 }
@@ -94,8 +75,5 @@ fn configured(resource: Resource, expressions: Value) -> PlanBuilder {
     let address = resource.0["address"].as_str().unwrap();
     let (resource_type, name) = address.split_once('.').unwrap();
     let block = json!({ "address": address, "mode": "managed", "type": resource_type, "name": name, "expressions": expressions });
-    PlanBuilder::of([resource]).with(
-        "configuration",
-        json!({ "root_module": { "resources": [block] } }),
-    )
+    PlanBuilder::of([resource]).with("configuration", json!({ "root_module": { "resources": [block] } }))
 }

@@ -15,10 +15,7 @@ fn holds(
     [original, respelled, mutated]: [Value; 3],
 ) -> Result<(), TestCaseError> {
     prop_assume!(original != respelled);
-    prop_assert_eq!(
-        reason_beside(&others, place, original.clone(), respelled),
-        Some(expected)
-    );
+    prop_assert_eq!(reason_beside(&others, place, original.clone(), respelled), Some(expected));
     prop_assert_eq!(reason_beside(&others, place, original, mutated), None);
     Ok(())
 }
@@ -53,34 +50,19 @@ fn mutate(mut document: Value, choice: usize) -> Value {
     let count = inner.len().max(1);
     match inner.into_iter().nth(choice % count) {
         Some(part) => *part = mutate(part.take(), choice / count),
-        None => {
-            document = document
-                .as_str()
-                .map_or_else(|| document.to_string(), |text| format!("{text} "))
-                .into()
-        }
+        None => document = document.as_str().map_or_else(|| document.to_string(), |text| format!("{text} ")).into(),
     }
     document
 }
 
 /// Block style, with a comment on each line and keys in reverse order.
 fn block_yaml(value: &Value, indent: usize) -> String {
-    let line = |head: String, inner| {
-        format!(
-            " # note\n{:indent$}{head}{}",
-            "",
-            block_yaml(inner, indent + 2)
-        )
-    };
+    let line = |head: String, inner| format!(" # note\n{:indent$}{head}{}", "", block_yaml(inner, indent + 2));
     match value {
-        Value::Array(items) if !items.is_empty() => {
-            items.iter().map(|item| line("-".into(), item)).collect()
+        Value::Array(items) if !items.is_empty() => items.iter().map(|item| line("-".into(), item)).collect(),
+        Value::Object(members) if !members.is_empty() => {
+            members.iter().rev().map(|(key, inner)| line(format!("{key}:"), inner)).collect()
         }
-        Value::Object(members) if !members.is_empty() => members
-            .iter()
-            .rev()
-            .map(|(key, inner)| line(format!("{key}:"), inner))
-            .collect(),
         Value::String(text) => format!(" '{}'", text.replace('\'', "''")),
         other => format!(" {other}"),
     }

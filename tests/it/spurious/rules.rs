@@ -9,9 +9,7 @@ use serde_json::{Value, json};
 use crate::support::{PlanBuilder, Resource, audit, audit_case, case_plan, findings, found};
 
 fn causes(report: &Report, rule: &str) -> Vec<String> {
-    let causes = findings(report, rule)
-        .into_iter()
-        .filter_map(|finding| finding.cause.as_deref());
+    let causes = findings(report, rule).into_iter().filter_map(|finding| finding.cause.as_deref());
     causes.map(str::to_owned).collect()
 }
 
@@ -36,14 +34,8 @@ fn one_depends_on_gives_one_finding() {
 
 #[test]
 fn a_plan_without_reasons_still_shows_the_deferred_read() {
-    let report = edited(
-        "deferred-read--a",
-        &[(r#","action_reason":"read_because_dependency_pending""#, "")],
-    );
-    assert_eq!(
-        found(&report, "deferred-read"),
-        ["error module.app.aws_route_table.app"]
-    );
+    let report = edited("deferred-read--a", &[(r#","action_reason":"read_because_dependency_pending""#, "")]);
+    assert_eq!(found(&report, "deferred-read"), ["error module.app.aws_route_table.app"]);
 }
 
 #[test]
@@ -55,28 +47,16 @@ fn a_requested_replacement_is_not_blamed_on_a_read_or_a_lookup() {
 
 #[test]
 fn a_lookup_that_is_pinned_does_not_float() {
-    let report = edited(
-        "latest-lookup--b",
-        &[(r#""most_recent":true"#, r#""most_recent":false"#)],
-    );
+    let report = edited("latest-lookup--b", &[(r#""most_recent":true"#, r#""most_recent":false"#)]);
     assert!(found(&report, "floating-lookup").is_empty());
 }
 
 #[test]
 fn the_source_names_the_call_and_where_it_is_written() {
-    let causes = causes(
-        &audit_case("always-changing--shared-causes", true),
-        "always-changing",
-    );
-    let shared = causes
-        .iter()
-        .filter(|cause| cause.starts_with("timestamp() in local.tags "));
+    let causes = causes(&audit_case("always-changing--shared-causes", true), "always-changing");
+    let shared = causes.iter().filter(|cause| cause.starts_with("timestamp() in local.tags "));
     assert_eq!(shared.count(), 1, "{causes:?}");
-    assert!(
-        causes
-            .iter()
-            .any(|cause| cause.starts_with("bcrypt() in aws_ssm_parameter.hash "))
-    );
+    assert!(causes.iter().any(|cause| cause.starts_with("bcrypt() in aws_ssm_parameter.hash ")));
 }
 
 #[test]
@@ -87,12 +67,9 @@ fn line_endings_are_found_in_gzip_and_in_a_sensitive_map() {
         base64::engine::general_purpose::STANDARD.encode(gzip.finish().unwrap())
     };
     let secret = |name: &str, other: &str| {
-        let (before, after) = (
-            json!({ "data": { "run": "a\n", "b": "1" } }),
-            json!({ "data": { "run": "a\r\n", "b": other } }),
-        );
-        Resource::update(&format!("kubernetes_secret.{name}"), before, after)
-            .sensitive(json!({ "data": true }))
+        let (before, after) =
+            (json!({ "data": { "run": "a\n", "b": "1" } }), json!({ "data": { "run": "a\r\n", "b": other } }));
+        Resource::update(&format!("kubernetes_secret.{name}"), before, after).sensitive(json!({ "data": true }))
     };
     let gzipped = Resource::replace(
         "aws_instance.web",
@@ -106,99 +83,49 @@ fn line_endings_are_found_in_gzip_and_in_a_sensitive_map() {
         json!({ "user_data": "a\r\n", "ami": "2" }),
         "ami",
     );
-    let report = PlanBuilder::of([
-        gzipped,
-        resized,
-        secret("script", "1"),
-        secret("edited", "2"),
-    ])
-    .audit();
+    let report = PlanBuilder::of([gzipped, resized, secret("script", "1"), secret("edited", "2")]).audit();
     assert_eq!(
         found(&report, "line-endings"),
-        [
-            "error aws_instance.web",
-            "warning aws_instance.resized",
-            "warning kubernetes_secret.script"
-        ]
+        ["error aws_instance.web", "warning aws_instance.resized", "warning kubernetes_secret.script"]
     );
 }
 
 /// Whether `drift-reverted` fires on an attribute that went from `applied` to `live` and is planned as `planned`.
 fn reverts(attribute: &str, [applied, live, planned]: [Value; 3]) -> bool {
     let update = |before: &Value, after: &Value| {
-        Resource::update(
-            "aws_security_group.web",
-            json!({ attribute: before }),
-            json!({ attribute: after }),
-        )
+        Resource::update("aws_security_group.web", json!({ attribute: before }), json!({ attribute: after }))
     };
-    let plan = PlanBuilder::of([update(&live, &planned)])
-        .with("resource_drift", json!([update(&applied, &live).0]));
+    let plan = PlanBuilder::of([update(&live, &planned)]).with("resource_drift", json!([update(&applied, &live).0]));
     !found(&plan.audit(), "drift-reverted").is_empty()
 }
 
 #[test]
 fn drift_is_reverted_in_maps_and_sets_wherever_the_elements_sit() {
     let rule = |port: u16, note: Value| json!({ "port": port, "description": note });
-    let (ssh, web, tls) = (
-        rule(22, json!("")),
-        rule(80, json!("")),
-        rule(443, json!("")),
-    );
-    assert!(reverts(
-        "ingress",
-        [json!([web]), json!([ssh, web]), json!([web])]
-    ));
-    assert!(reverts(
-        "ingress",
-        [
-            json!([ssh, web]),
-            json!([web]),
-            json!([rule(22, Value::Null), web])
-        ]
-    ));
-    assert!(reverts(
-        "tags",
-        [Value::Null, json!({ "hold": "yes" }), json!({})]
-    ));
+    let (ssh, web, tls) = (rule(22, json!("")), rule(80, json!("")), rule(443, json!("")));
+    assert!(reverts("ingress", [json!([web]), json!([ssh, web]), json!([web])]));
+    assert!(reverts("ingress", [json!([ssh, web]), json!([web]), json!([rule(22, Value::Null), web])]));
+    assert!(reverts("tags", [Value::Null, json!({ "hold": "yes" }), json!({})]));
     assert!(reverts("public", [json!(true), json!(false), json!(true)]));
-    assert!(!reverts(
-        "ingress",
-        [json!([web, tls]), json!([ssh, web, tls]), json!([ssh, web])]
-    ));
+    assert!(!reverts("ingress", [json!([web, tls]), json!([ssh, web, tls]), json!([ssh, web])]));
 }
 
 #[test]
 fn noise_and_third_values_are_no_reverted_drift() {
     assert!(!reverts("size", [json!(5), json!(400), json!(10)]));
     assert!(!reverts("flag", [Value::Null, json!(false), Value::Null]));
-    assert!(!reverts(
-        "settings",
-        [json!("[1, 2]"), json!("[1,2]"), json!("[1, 2]")]
-    ));
+    assert!(!reverts("settings", [json!("[1, 2]"), json!("[1,2]"), json!("[1, 2]")]));
 }
 
 #[test]
 fn a_rule_that_its_own_resource_added_is_no_outside_change() {
     let group = |ports: Value| json!({ "id": "sg-1", "ingress": ports });
-    let update =
-        |before, after| Resource::update("aws_security_group.web", group(before), group(after));
+    let update = |before, after| Resource::update("aws_security_group.web", group(before), group(after));
     let with_rule_on = |group: &str| {
-        let rule = Resource::unchanged(
-            "aws_security_group_rule.ssh",
-            json!({ "security_group_id": group }),
-        );
+        let rule = Resource::unchanged("aws_security_group_rule.ssh", json!({ "security_group_id": group }));
         let plan = PlanBuilder::of([update(json!([22, 80]), json!([80])), rule]);
-        found(
-            &plan
-                .with(
-                    "resource_drift",
-                    json!([update(json!([80]), json!([22, 80])).0]),
-                )
-                .audit(),
-            "drift-reverted",
-        )
-        .len()
+        found(&plan.with("resource_drift", json!([update(json!([80]), json!([22, 80])).0])).audit(), "drift-reverted")
+            .len()
     };
     assert_eq!((with_rule_on("sg-1"), with_rule_on("sg-2")), (0, 1));
 }
@@ -206,9 +133,7 @@ fn a_rule_that_its_own_resource_added_is_no_outside_change() {
 #[test]
 fn a_lost_mark_is_mentioned() {
     let report = audit_case("sensitivity-only--b", false);
-    let mut evidence = findings(&report, "spurious-change")
-        .into_iter()
-        .flat_map(|finding| &finding.evidence);
+    let mut evidence = findings(&report, "spurious-change").into_iter().flat_map(|finding| &finding.evidence);
     assert!(evidence.any(|line| line.contains("loses its sensitive mark")));
 }
 
@@ -221,16 +146,8 @@ fn default_tags_that_a_refresh_copies_into_tags_are_no_drift() {
 #[test]
 fn line_endings_are_found_in_the_strings_of_a_json_document() {
     let document = |script: &str| json!({ "content": json!({ "run": [script] }).to_string() });
-    let update = |name: &str, script| {
-        Resource::update(
-            &format!("aws_ssm_document.{name}"),
-            document("a\nb"),
-            document(script),
-        )
-    };
+    let update =
+        |name: &str, script| Resource::update(&format!("aws_ssm_document.{name}"), document("a\nb"), document(script));
     let report = PlanBuilder::of([update("crlf", "a\r\nb"), update("edited", "a\r\nc")]).audit();
-    assert_eq!(
-        found(&report, "line-endings"),
-        ["warning aws_ssm_document.crlf"]
-    );
+    assert_eq!(found(&report, "line-endings"), ["warning aws_ssm_document.crlf"]);
 }

@@ -7,54 +7,20 @@ use super::*;
 #[test]
 fn durations_need_a_fixed_length_and_a_duration_attribute() {
     let place = ("azurerm_servicebus_queue", "lock_duration");
-    assert_same(
-        place,
-        "duration-spelling",
-        &[("P1W", "P7D"), ("P0Y0M1DT0H", "PT24H"), ("1h0m0s", "60m")],
-    );
+    assert_same(place, "duration-spelling", &[("P1W", "P7D"), ("P0Y0M1DT0H", "PT24H"), ("1h0m0s", "60m")]);
     assert_real(
         place,
-        &[
-            ("P1Y", "P12M"),
-            ("P1M", "P30D"),
-            ("PT1M", "1m"),
-            ("60", "60s"),
-            ("P", "PT"),
-            ("1m1h", "61m"),
-            ("0s", ""),
-        ],
+        &[("P1Y", "P12M"), ("P1M", "P30D"), ("PT1M", "1m"), ("60", "60s"), ("P", "PT"), ("1m1h", "61m"), ("0s", "")],
     );
-    assert_real(
-        (
-            "aws_lambda_function",
-            "environment[].variables.read_timeout",
-        ),
-        &[("60s", "1m")],
-    );
+    assert_real(("aws_lambda_function", "environment[].variables.read_timeout"), &[("60s", "1m")]);
 }
 
 #[test]
 fn quantities_keep_binary_and_decimal_apart() {
-    let place = (
-        "kubernetes_manifest",
-        "manifest.spec.containers[].resources.limits.memory",
-    );
-    assert_same(
-        place,
-        "quantity-spelling",
-        &[("1k", "1e3"), ("0.5", "500m"), ("1.5Gi", "1536Mi")],
-    );
+    let place = ("kubernetes_manifest", "manifest.spec.containers[].resources.limits.memory");
+    assert_same(place, "quantity-spelling", &[("1k", "1e3"), ("0.5", "500m"), ("1.5Gi", "1536Mi")]);
     assert_eq!(reason(place, 1, "1000m"), Some("quantity-spelling"));
-    assert_real(
-        place,
-        &[
-            ("1G", "1Gi"),
-            ("1m", "1M"),
-            ("1K", "1k"),
-            ("1e99", "1e98"),
-            ("0", ""),
-        ],
-    );
+    assert_real(place, &[("1G", "1Gi"), ("1m", "1M"), ("1K", "1k"), ("1e99", "1e98"), ("0", "")]);
 }
 
 #[test]
@@ -62,35 +28,19 @@ fn the_final_dot_depends_on_the_record_type_and_the_service() {
     let of = |place, record: &str, before: &str, after: &str| {
         reason_beside(&json!({ "type": record }), place, before, after)
     };
-    let (route53, google) = (
-        ("aws_route53_record", "records[]"),
-        ("google_dns_record_set", "rrdatas[]"),
-    );
-    assert_eq!(
-        of(route53, "NS", "a.example", "A.example."),
-        Some("trailing-dot")
-    );
+    let (route53, google) = (("aws_route53_record", "records[]"), ("google_dns_record_set", "rrdatas[]"));
+    assert_eq!(of(route53, "NS", "a.example", "A.example."), Some("trailing-dot"));
     assert_eq!(of(route53, "CAA", "0 issue a", "0 issue A"), None);
     assert_eq!(of(route53, "MX", "0 .", "0 "), None);
     assert_eq!(of(route53, "TXT", "::1", "0::1"), None);
-    assert_eq!(
-        of(google, "CNAME", "a.example.", "A.example."),
-        Some("case-only")
-    );
+    assert_eq!(of(google, "CNAME", "a.example.", "A.example."), Some("case-only"));
     assert_eq!(of(google, "CNAME", "a.example.", "a.example"), None);
 }
 
 #[test]
 fn an_azure_id_is_caseless_only_as_an_id() {
-    let ids = [(
-        "/subscriptions/0/resourceGroups/A",
-        "/subscriptions/0/resourcegroups/a",
-    )];
-    assert_same(
-        ("azurerm_network_interface", "ip_configuration[].subnet_id"),
-        "case-only",
-        &ids,
-    );
+    let ids = [("/subscriptions/0/resourceGroups/A", "/subscriptions/0/resourcegroups/a")];
+    assert_same(("azurerm_network_interface", "ip_configuration[].subnet_id"), "case-only", &ids);
     assert_real(("azurerm_linux_web_app", "app_settings.subnet_id"), &ids);
     assert_real(("azurerm_key_vault_secret", "value"), &ids);
     assert_real(("azurerm_eventgrid_topic", "client_id"), &[("Abc", "abc")]);
@@ -114,10 +64,7 @@ fn a_bare_name_means_the_resources_own_account_and_region() {
         ],
     );
     assert_real(place, &[alias]);
-    assert_real(
-        ("aws_lambda_permission", "function_name"),
-        &[("arn:aws:lambda:us-west-2:1:function:f:live", "f")],
-    );
+    assert_real(("aws_lambda_permission", "function_name"), &[("arn:aws:lambda:us-west-2:1:function:f:live", "f")]);
 }
 
 #[test]
@@ -129,11 +76,7 @@ fn a_short_link_means_the_resources_own_project_and_region() {
         &home,
         place,
         Some("self-link"),
-        &[
-            (link, "s"),
-            (link, "regions/us-east1/subnetworks/s"),
-            (link, &link.replace("v1", "beta")),
-        ],
+        &[(link, "s"), (link, "regions/us-east1/subnetworks/s"), (link, &link.replace("v1", "beta"))],
     );
     assert_pairs(
         &home,
@@ -144,10 +87,7 @@ fn a_short_link_means_the_resources_own_project_and_region() {
             (&link.replace("east1", "east4"), "s"),
             (link, &link.replace("googleapis", "example")),
             ("projects/p/global/images/debian", "debian"),
-            (
-                "https://storage.googleapis.com/v1/projects/a",
-                "https://storage.googleapis.com/v2/projects/a",
-            ),
+            ("https://storage.googleapis.com/v1/projects/a", "https://storage.googleapis.com/v2/projects/a"),
         ],
     );
 }
@@ -155,36 +95,21 @@ fn a_short_link_means_the_resources_own_project_and_region() {
 #[test]
 fn a_secret_is_named_without_its_suffix() {
     let arn = "arn:aws:secretsmanager:us-west-2:1:secret:app/db-main-a1B2c3";
-    let (home, place) = (
-        json!({ "arn": arn }),
-        ("aws_secretsmanager_secret_version", "secret_id"),
-    );
+    let (home, place) = (json!({ "arn": arn }), ("aws_secretsmanager_secret_version", "secret_id"));
     assert_pairs(&home, place, Some("arn-or-id"), &[(arn, "app/db-main")]);
-    assert_pairs(
-        &home,
-        place,
-        None,
-        &[(arn, "app/db"), (&arn.replace(":1:", ":2:"), "app/db-main")],
-    );
+    assert_pairs(&home, place, None, &[(arn, "app/db"), (&arn.replace(":1:", ":2:"), "app/db-main")]);
 }
 
 #[test]
 fn an_openssh_private_key_needs_its_final_newline() {
-    assert_same(
-        PARAMETER,
-        "trailing-newline",
-        &[("ssh-ed25519 AAAAC3 ann", "ssh-ed25519 AAAAC3 ann\n")],
-    );
+    assert_same(PARAMETER, "trailing-newline", &[("ssh-ed25519 AAAAC3 ann", "ssh-ed25519 AAAAC3 ann\n")]);
     let key = "-----BEGIN OPENSSH PRIVATE KEY-----\nb3\n-----END OPENSSH PRIVATE KEY-----";
     assert_real(PARAMETER, &[(key, &format!("{key}\n"))]);
 }
 
 #[test]
 fn null_is_empty_only_for_an_attribute() {
-    assert_eq!(
-        reason(("aws_lb", "access_logs[].prefix"), Value::Null, ""),
-        Some("null-vs-empty")
-    );
+    assert_eq!(reason(("aws_lb", "access_logs[].prefix"), Value::Null, ""), Some("null-vs-empty"));
     for (place, empty) in [
         (("aws_vpc", "tags.a"), json!("")),
         (("aws_ecs_service", "command[]"), json!("")),
@@ -192,17 +117,8 @@ fn null_is_empty_only_for_an_attribute() {
         (("aws_lb", "idle_timeout"), json!(0)),
         (("helm_release", "set[].value"), json!("")),
         (("terraform_data", "input[].a"), json!("")),
-        (
-            ("kubernetes_manifest", "manifest.spec.volumes[].emptyDir"),
-            json!({}),
-        ),
-        (
-            (
-                "kubernetes_persistent_volume_claim_v1",
-                "spec[].storage_class_name",
-            ),
-            json!(""),
-        ),
+        (("kubernetes_manifest", "manifest.spec.volumes[].emptyDir"), json!({})),
+        (("kubernetes_persistent_volume_claim_v1", "spec[].storage_class_name"), json!("")),
     ] {
         assert_eq!(reason(place, Value::Null, empty), None, "{place:?}");
     }
@@ -212,38 +128,21 @@ fn null_is_empty_only_for_an_attribute() {
 fn blocks_that_swap_places_are_real_though_each_is_only_respelled() {
     let before = json!([{ "name": "a", "note": "" }, { "name": "b", "note": "" }]);
     let after = json!([{ "name": "b", "note": null }, { "name": "a", "note": null }]);
-    assert_eq!(
-        reason(("aws_codepipeline", "stage"), before.clone(), after.clone()),
-        None
-    );
-    assert_eq!(
-        reason(("aws_security_group", "ingress"), before, after),
-        Some("null-vs-empty")
-    );
+    assert_eq!(reason(("aws_codepipeline", "stage"), before.clone(), after.clone()), None);
+    assert_eq!(reason(("aws_security_group", "ingress"), before, after), Some("null-vs-empty"));
 }
 
 #[test]
 fn an_unordered_list_counts_its_repeats() {
     assert_eq!(
-        reason(
-            ("aws_security_group_rule", "cidr_blocks"),
-            json!(["a", "a", "b"]),
-            json!(["b", "b", "a"])
-        ),
+        reason(("aws_security_group_rule", "cidr_blocks"), json!(["a", "a", "b"]), json!(["b", "b", "a"])),
         None
     );
 }
 
 #[test]
 fn types_count_outside_untyped_attributes() {
-    assert_eq!(
-        reason(
-            ("kubernetes_manifest", "manifest.spec.targetPort"),
-            80,
-            "80"
-        ),
-        None
-    );
+    assert_eq!(reason(("kubernetes_manifest", "manifest.spec.targetPort"), 80, "80"), None);
     let place = ("aws_db_parameter_group", "parameter[].value");
     assert_same(place, "scalar-type", &[("1", "true"), ("0", "FALSE")]);
     assert_real(place, &[("1", "on"), ("1", "false")]);

@@ -13,13 +13,8 @@ impl Resource {
             "actions": actions, "before": before, "after": after,
             "after_unknown": {}, "before_sensitive": {}, "after_sensitive": {},
         });
-        let key = planguard::plan::Address::new(address)
-            .key()
-            .trim_matches(['[', ']'])
-            .to_owned();
-        Self(
-            json!({ "address": address, "index": serde_json::from_str::<Value>(&key).ok(), "change": change }),
-        )
+        let key = planguard::plan::Address::new(address).key().trim_matches(['[', ']']).to_owned();
+        Self(json!({ "address": address, "index": serde_json::from_str::<Value>(&key).ok(), "change": change }))
     }
 
     pub fn create(address: &str, after: Value) -> Self {
@@ -40,8 +35,7 @@ impl Resource {
 
     /// Destroys first, forced by the top-level attribute `forced_by`.
     pub fn replace(address: &str, before: Value, after: Value, forced_by: &str) -> Self {
-        Self::new(address, &["delete", "create"], before, after)
-            .change("replace_paths", json!([[forced_by]]))
+        Self::new(address, &["delete", "create"], before, after).change("replace_paths", json!([[forced_by]]))
     }
 
     /// Sets a field of `change`, such as `after_unknown` or `actions`.
@@ -52,8 +46,7 @@ impl Resource {
 
     /// Sets both sensitivity masks.
     pub fn sensitive(self, mask: Value) -> Self {
-        self.change("before_sensitive", mask.clone())
-            .change("after_sensitive", mask)
+        self.change("before_sensitive", mask.clone()).change("after_sensitive", mask)
     }
 
     /// Sets a field of the entry, such as `action_reason`.

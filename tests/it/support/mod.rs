@@ -23,12 +23,8 @@ pub fn testdata(path: &str) -> PathBuf {
 
 /// The folders of `testdata/<kind>` that hold a `plan.json`, by name.
 pub fn plan_folders(kind: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(testdata(kind))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let mut folders: Vec<_> = entries
-        .filter(|folder| folder.join("plan.json").exists())
-        .collect();
+    let entries = std::fs::read_dir(testdata(kind)).unwrap().map(|entry| entry.unwrap().path());
+    let mut folders: Vec<_> = entries.filter(|folder| folder.join("plan.json").exists()).collect();
     folders.sort();
     folders
 }
@@ -40,10 +36,7 @@ pub fn case_plan(case: &str) -> PathBuf {
 /// The binary, untouched by the environment's colour settings.
 pub fn planguard() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_planguard"));
-    command
-        .env_remove("CLICOLOR_FORCE")
-        .env_remove("NO_COLOR")
-        .env_remove("TF_DATA_DIR");
+    command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("TF_DATA_DIR");
     command
 }
 
@@ -62,11 +55,7 @@ pub fn audit_with_source(plan: impl AsRef<[u8]>, source: &Path) -> Report {
 /// Audits `<folder>/plan.json`, with `<folder>/after` as its source or alone.
 pub fn audit_folder(folder: &Path, with_source: bool) -> Report {
     let plan = std::fs::read(folder.join("plan.json")).unwrap();
-    if with_source {
-        audit_with_source(plan, &folder.join("after"))
-    } else {
-        audit(plan)
-    }
+    if with_source { audit_with_source(plan, &folder.join("after")) } else { audit(plan) }
 }
 
 /// Audits a plan of `testdata/cases`.
@@ -76,38 +65,19 @@ pub fn audit_case(case: &str, with_source: bool) -> Report {
 
 pub fn render(report: &Report, format: Format) -> String {
     let mut out = Vec::new();
-    format
-        .write(
-            report,
-            &RenderOptions {
-                diff: true,
-                ..RenderOptions::default()
-            },
-            &mut out,
-        )
-        .unwrap();
+    format.write(report, &RenderOptions { diff: true, ..RenderOptions::default() }, &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }
 
 pub fn findings<'r>(report: &'r Report, rule: &str) -> Vec<&'r Finding> {
     assert!(report.errors.is_empty(), "{:?}", report.errors);
     let rule = planguard::rules::find(rule).unwrap();
-    report
-        .findings
-        .iter()
-        .filter(|finding| finding.rule == rule)
-        .collect()
+    report.findings.iter().filter(|finding| finding.rule == rule).collect()
 }
 
 /// One rule's findings as `severity address`.
 pub fn found(report: &Report, rule: &str) -> Vec<String> {
-    let line = |finding: &Finding| {
-        format!(
-            "{} {}",
-            finding.severity,
-            finding.address.as_deref().unwrap_or("(plan)")
-        )
-    };
+    let line = |finding: &Finding| format!("{} {}", finding.severity, finding.address.as_deref().unwrap_or("(plan)"));
     findings(report, rule).into_iter().map(line).collect()
 }
 
@@ -123,12 +93,7 @@ pub fn assert_snapshot(name: &str, text: &str) {
 /// Property tests draw the same inputs in every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
-    }
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }
 
 /// What a run of the binary gave.
@@ -145,18 +110,9 @@ impl Run {
 }
 
 pub fn run_in(folder: &Path, arguments: &[&str], stdin: impl Into<Vec<u8>>) -> Run {
-    let output = planguard()
-        .current_dir(folder)
-        .args(arguments)
-        .write_stdin(stdin)
-        .output()
-        .unwrap();
+    let output = planguard().current_dir(folder).args(arguments).write_stdin(stdin).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run {
-        code: output.status.code().unwrap(),
-        stdout: text(output.stdout),
-        stderr: text(output.stderr),
-    }
+    Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
 /// An empty folder that is the root of a repository.

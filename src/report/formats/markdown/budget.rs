@@ -18,18 +18,11 @@ pub(super) struct Section {
 
 impl Section {
     pub fn bare() -> Self {
-        Self {
-            opening: String::new(),
-            closing: "",
-            body: String::new(),
-        }
+        Self { opening: String::new(), closing: "", body: String::new() }
     }
 
     pub fn headed(title: &str) -> Self {
-        Self {
-            opening: format!("\n#### {title}\n\n"),
-            ..Self::bare()
-        }
+        Self { opening: format!("\n#### {title}\n\n"), ..Self::bare() }
     }
 
     pub fn folded(title: &str) -> Self {
@@ -62,19 +55,12 @@ pub(super) struct Budget {
 impl Budget {
     /// `None` if there is no room even to say what is left out.
     pub fn of(bytes: usize) -> Option<Self> {
-        Some(Self {
-            bytes_left: bytes.checked_sub(NOTE_BYTES)?,
-            left_out: Vec::new(),
-        })
+        Some(Self { bytes_left: bytes.checked_sub(NOTE_BYTES)?, left_out: Vec::new() })
     }
 
     /// Adds the piece if it fits.
     pub fn offer(&mut self, section: &mut Section, piece: &Piece) -> bool {
-        let frame = if section.body.is_empty() {
-            section.opening.len() + section.closing.len()
-        } else {
-            0
-        };
+        let frame = if section.body.is_empty() { section.opening.len() + section.closing.len() } else { 0 };
         let Some(bytes_left) = self.bytes_left.checked_sub(frame + piece.as_str().len()) else {
             return false;
         };
@@ -93,9 +79,7 @@ impl Budget {
         piece: impl Fn(&T) -> Piece,
     ) -> Section {
         let is_open = self.left_out.is_empty();
-        let rest = items
-            .iter()
-            .skip_while(|item| is_open && self.offer(&mut section, &piece(item)));
+        let rest = items.iter().skip_while(|item| is_open && self.offer(&mut section, &piece(item)));
         if let number @ 1.. = rest.map(weight).sum() {
             self.left_out.push(count(number, noun));
         }
@@ -105,11 +89,9 @@ impl Budget {
     pub fn write_note(&self, out: &mut impl Write) -> io::Result<()> {
         match self.left_out.is_empty() {
             true => Ok(()),
-            false => writeln!(
-                out,
-                "\n> **Left out to fit:** {}. `--format json` has everything.",
-                self.left_out.join(", ")
-            ),
+            false => {
+                writeln!(out, "\n> **Left out to fit:** {}. `--format json` has everything.", self.left_out.join(", "))
+            }
         }
     }
 }

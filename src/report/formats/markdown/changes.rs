@@ -31,8 +31,7 @@ pub(super) struct Changes<'r> {
 
 impl<'r> Changes<'r> {
     pub fn sort(cx: Context, report: &'r Report) -> Self {
-        let (spurious, rest): (Vec<_>, Vec<_>) =
-            report.changes.iter().partition(|change| change.spurious);
+        let (spurious, rest): (Vec<_>, Vec<_>) = report.changes.iter().partition(|change| change.spurious);
         let (tags_only, real) = rest.into_iter().partition(|change| change.tags_only);
         Self {
             real: merge(cx, real),
@@ -43,37 +42,21 @@ impl<'r> Changes<'r> {
     }
 
     pub fn real(&self, cx: Context, budget: &mut Budget) -> Section {
-        let frame = if self.real.len() > MOST_UNFOLDED {
-            Section::folded
-        } else {
-            Section::headed
-        };
+        let frame = if self.real.len() > MOST_UNFOLDED { Section::folded } else { Section::headed };
         section(cx, budget, frame, "real change", &self.real)
     }
 
     /// Outputs, tags, and what means nothing.
     pub fn lesser(&self, cx: Context, budget: &mut Budget) -> [Section; 3] {
-        [
-            ("output change", &self.outputs),
-            ("tag-only change", &self.tags_only),
-            ("spurious change", &self.spurious),
-        ]
-        .map(|(noun, changes)| section(cx, budget, Section::folded, noun, changes))
+        [("output change", &self.outputs), ("tag-only change", &self.tags_only), ("spurious change", &self.spurious)]
+            .map(|(noun, changes)| section(cx, budget, Section::folded, noun, changes))
     }
 }
 
-fn section(
-    cx: Context,
-    budget: &mut Budget,
-    frame: fn(&str) -> Section,
-    noun: &str,
-    changes: &[Shared],
-) -> Section {
+fn section(cx: Context, budget: &mut Budget, frame: fn(&str) -> Section, noun: &str, changes: &[Shared]) -> Section {
     let weight = |shared: &Shared| shared.plans.len();
     let title = count(changes.iter().map(weight).sum(), noun);
-    budget.fill(frame(&title), changes, (noun, weight), |shared| {
-        piece(cx, shared)
-    })
+    budget.fill(frame(&title), changes, (noun, weight), |shared| piece(cx, shared))
 }
 
 fn merge<'r>(cx: Context, mut changes: Vec<&'r Change>) -> Vec<Shared<'r>> {
@@ -81,24 +64,13 @@ fn merge<'r>(cx: Context, mut changes: Vec<&'r Change>) -> Vec<Shared<'r>> {
     let (mut merged, mut positions) = (Vec::<Shared>::new(), HashMap::default());
     for change in changes {
         let at = cx.several_plans.then(|| {
-            let diff = change
-                .attributes
-                .iter()
-                .map(|part| (&part.path, &part.before, &part.after));
-            let same = (
-                &change.address,
-                change.action,
-                change.notes(),
-                diff.collect_vec(),
-            );
+            let diff = change.attributes.iter().map(|part| (&part.path, &part.before, &part.after));
+            let same = (&change.address, change.action, change.notes(), diff.collect_vec());
             *positions.entry(same).or_insert(merged.len())
         });
         match at.and_then(|at| merged.get_mut(at)) {
             Some(shared) => shared.plans.push(&change.plan),
-            None => merged.push(Shared {
-                change,
-                plans: vec![&change.plan],
-            }),
+            None => merged.push(Shared { change, plans: vec![&change.plan] }),
         }
     }
     merged
@@ -110,18 +82,12 @@ fn piece(cx: Context, shared: &Shared) -> Piece {
         return Piece::of(format_args!("- {}", title(cx, shared, code)));
     }
     let mut piece = Piece::default();
-    piece.paragraph(format_args!(
-        "<details><summary>{}</summary>",
-        title(cx, shared, html_code)
-    ));
+    piece.paragraph(format_args!("<details><summary>{}</summary>", title(cx, shared, html_code)));
     // The most telling first, so that it survives the cut.
-    let attributes = change.attributes.iter().sorted_by_key(|part| {
-        (
-            !part.forces_replacement,
-            part.spurious.is_some(),
-            part.unknown,
-        )
-    });
+    let attributes = change
+        .attributes
+        .iter()
+        .sorted_by_key(|part| (!part.forces_replacement, part.spurious.is_some(), part.unknown));
     let mut lines = attributes.flat_map(diff_lines);
     let shown = lines.by_ref().take(MOST_DIFF_LINES).map(|(sign, text)| {
         // Highlighters know `!` for a changed line, and not Terraform's `~`.
@@ -130,10 +96,7 @@ fn piece(cx: Context, shared: &Shared) -> Piece {
     });
     piece.fence("diff", shown);
     if let more @ 1.. = lines.count() {
-        piece.paragraph(format_args!(
-            "And {}; `--diff` prints them.",
-            count(more, "more line")
-        ));
+        piece.paragraph(format_args!("And {}; `--diff` prints them.", count(more, "more line")));
     }
     piece.paragraph("</details>\n");
     piece
@@ -161,26 +124,15 @@ fn title(cx: Context, Shared { change, plans }: &Shared, code: fn(&str) -> Strin
         ChangeAction::Replace | ChangeAction::CreateAndForget => "🟧",
         ChangeAction::Update => "🟨",
         ChangeAction::Create => "🟩",
-        ChangeAction::Forget | ChangeAction::Invoke | ChangeAction::Read | ChangeAction::NoOp => {
-            "🟦"
-        }
+        ChangeAction::Forget | ChangeAction::Invoke | ChangeAction::Read | ChangeAction::NoOp => "🟦",
     };
     let mut notes = change.notes();
     notes.extend(
-        change
-            .attributes
-            .iter()
-            .find(|part| part.forces_replacement)
-            .map(|part| format!("forced by `{}`", part.path)),
+        change.attributes.iter().find(|part| part.forces_replacement).map(|part| format!("forced by `{}`", part.path)),
     );
     let notes = match notes.join("; ") {
         notes if notes.is_empty() => notes,
         notes => format!(" ({})", prose_with(&cut(&notes, LONGEST_TEXT), code)),
     };
-    format!(
-        "{icon} {} {}{}{notes}",
-        change.verb(),
-        code(&change.address),
-        cx.in_plans(plans, code)
-    )
+    format!("{icon} {} {}{}{notes}", change.verb(), code(&change.address), cx.in_plans(plans, code))
 }

@@ -32,14 +32,10 @@ impl<'s> Findings<'s> {
         let mut sorted = Self::default();
         for story in stories {
             let finding = story.finding;
-            let is_only_info = finding.severity == Severity::Info
-                && !finding.blocking
-                && story.consequences.is_empty();
+            let is_only_info = finding.severity == Severity::Info && !finding.blocking && story.consequences.is_empty();
             match finding {
                 Finding { waived: true, .. } => &mut sorted.waived,
-                Finding {
-                    in_baseline: true, ..
-                } => &mut sorted.in_baseline,
+                Finding { in_baseline: true, .. } => &mut sorted.in_baseline,
                 _ if is_only_info => &mut sorted.infos,
                 _ => &mut sorted.open,
             }
@@ -53,28 +49,16 @@ impl<'s> Findings<'s> {
         let (mut in_full, mut rest) = (Section::bare(), Vec::new());
         let mut all_told = true;
         for (at, &story) in self.open.iter().enumerate() {
-            all_told =
-                all_told && at < MOST_IN_FULL && budget.offer(&mut in_full, &full(cx, story));
+            all_told = all_told && at < MOST_IN_FULL && budget.offer(&mut in_full, &full(cx, story));
             rest.extend((!all_told).then_some(story));
-            rest.extend(story.consequences.iter().skip(if all_told {
-                MOST_CONSEQUENCES
-            } else {
-                0
-            }));
+            rest.extend(story.consequences.iter().skip(if all_told { MOST_CONSEQUENCES } else { 0 }));
         }
         put_worst_and_rarest_first(&mut rest);
-        [
-            in_full,
-            fold(budget, "more finding", &rest, |story| {
-                Piece::of(brief(cx, story))
-            }),
-        ]
+        [in_full, fold(budget, "more finding", &rest, |story| Piece::of(brief(cx, story)))]
     }
 
     pub fn waived(&self, cx: Context, budget: &mut Budget) -> Section {
-        fold(budget, "waived finding", &self.waived, |story| {
-            Piece::of(brief(cx, story))
-        })
+        fold(budget, "waived finding", &self.waived, |story| Piece::of(brief(cx, story)))
     }
 
     pub fn infos(&self, cx: Context, budget: &mut Budget) -> Section {
@@ -82,54 +66,33 @@ impl<'s> Findings<'s> {
     }
 
     pub fn in_baseline(&self, cx: Context, budget: &mut Budget) -> Section {
-        fold(budget, "baseline finding", &self.in_baseline, |story| {
-            Piece::of(brief(cx, story))
-        })
+        fold(budget, "baseline finding", &self.in_baseline, |story| Piece::of(brief(cx, story)))
     }
 }
 
 /// Thousands of findings of one rule must not push the only one of another out of the comment.
 fn put_worst_and_rarest_first(stories: &mut [&Story]) {
     let per_rule = stories.iter().counts_by(|story| story.finding.rule.id);
-    stories.sort_by_cached_key(|Story { finding, .. }| {
-        (Reverse(finding.severity), per_rule.get(finding.rule.id))
-    });
+    stories.sort_by_cached_key(|Story { finding, .. }| (Reverse(finding.severity), per_rule.get(finding.rule.id)));
 }
 
-fn fold(
-    budget: &mut Budget,
-    noun: &str,
-    stories: &[&Story],
-    piece: impl Fn(&Story) -> Piece,
-) -> Section {
+fn fold(budget: &mut Budget, noun: &str, stories: &[&Story], piece: impl Fn(&Story) -> Piece) -> Section {
     let weight = |story: &&Story| story.plans.len();
     let title = count(stories.iter().map(weight).sum(), noun);
-    budget.fill(Section::folded(&title), stories, (noun, weight), |story| {
-        piece(story)
-    })
+    budget.fill(Section::folded(&title), stories, (noun, weight), |story| piece(story))
 }
 
 fn full(cx: Context, story: &Story) -> Piece {
     let finding = story.finding;
     let mut piece = Piece::default();
-    piece.paragraph(format_args!(
-        "#### {}: {}",
-        label(finding),
-        prose(&finding.message)
-    ));
+    piece.paragraph(format_args!("#### {}: {}", label(finding), prose(&finding.message)));
     piece.paragraph(place(cx, story));
     piece.line("");
     for line in finding.evidence.iter().take(MOST_EVIDENCE_LINES) {
         piece.line(format_args!("- **Seen:** {}", prose(line)));
     }
     let details = [
-        (
-            "Also",
-            some_of(
-                finding.related.iter().map(|address| code(address)),
-                MOST_RELATED,
-            ),
-        ),
+        ("Also", some_of(finding.related.iter().map(|address| code(address)), MOST_RELATED)),
         ("Cause", prose(finding.cause.as_deref().unwrap_or_default())),
         ("Fix", prose(&finding.fix.text)),
         ("If intended", allow(finding).unwrap_or_default()),
@@ -140,11 +103,7 @@ fn full(cx: Context, story: &Story) -> Piece {
     add_blocks(&mut piece, &finding.fix.hcl);
     if !story.consequences.is_empty() {
         piece.paragraph("As a result:\n");
-        story
-            .consequences
-            .iter()
-            .take(MOST_CONSEQUENCES)
-            .for_each(|consequence| piece.line(brief(cx, consequence)));
+        story.consequences.iter().take(MOST_CONSEQUENCES).for_each(|consequence| piece.line(brief(cx, consequence)));
         if let more @ 1.. = story.consequences.len().saturating_sub(MOST_CONSEQUENCES) {
             piece.line(format_args!("- and {more} more"));
         }
@@ -163,17 +122,10 @@ fn add_blocks(piece: &mut Piece, lines: &[Text]) {
 
 fn brief(cx: Context, story: &Story) -> String {
     let finding = story.finding;
-    let waiver = finding
-        .waiver_reason
-        .as_ref()
-        .map(|reason| format!("**Reason:** {}", prose(reason)));
+    let waiver = finding.waiver_reason.as_ref().map(|reason| format!("**Reason:** {}", prose(reason)));
     let allow = allow(finding).map(|flag| format!("**If intended:** {flag}"));
     let head = format!("- {}: {}", label(finding), prose(&finding.message));
-    [head, place(cx, story)]
-        .into_iter()
-        .chain(waiver)
-        .chain(allow)
-        .join("<br>")
+    [head, place(cx, story)].into_iter().chain(waiver).chain(allow).join("<br>")
 }
 
 fn label(finding: &Finding) -> String {
@@ -188,16 +140,8 @@ fn label(finding: &Finding) -> String {
 
 fn place(cx: Context, story: &Story) -> String {
     let finding = story.finding;
-    let mut place = finding
-        .address
-        .as_deref()
-        .map_or("The whole plan".to_owned(), code);
-    place.extend(
-        finding
-            .location
-            .iter()
-            .map(|at| format!(" at {}", code(&at.to_string()))),
-    );
+    let mut place = finding.address.as_deref().map_or("The whole plan".to_owned(), code);
+    place.extend(finding.location.iter().map(|at| format!(" at {}", code(&at.to_string()))));
     place + &cx.in_plans(&story.plans, code)
 }
 

@@ -80,9 +80,7 @@ pub(super) fn prose_with(text: &str, code: fn(&str) -> String) -> String {
         if is_plain(core) || word == "->" {
             return Cow::Borrowed(word);
         }
-        let ticked = core
-            .strip_prefix('`')
-            .and_then(|rest| rest.strip_suffix('`'));
+        let ticked = core.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
         Cow::Owned(format!("{before}{}{after}", code(ticked.unwrap_or(core))))
     };
     words(text).map(word_markup).join(" ")
@@ -107,25 +105,15 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 fn split_punctuation(word: &str) -> (&str, &str, &str) {
     let rest = word.trim_start_matches('(');
     let is_call = rest.contains('(');
-    let core = rest.trim_end_matches(|end| {
-        matches!(end, ',' | ';' | ':' | '.' | '?') || (end == ')' && !is_call)
-    });
-    (
-        word.strip_suffix(rest).unwrap_or_default(),
-        core,
-        rest.strip_prefix(core).unwrap_or_default(),
-    )
+    let core = rest.trim_end_matches(|end| matches!(end, ',' | ';' | ':' | '.' | '?') || (end == ')' && !is_call));
+    (word.strip_suffix(rest).unwrap_or_default(), core, rest.strip_prefix(core).unwrap_or_default())
 }
 
 fn is_plain(word: &str) -> bool {
     // `GH-1` refers to an issue, and a repository can add such prefixes.
-    let may_refer = word
-        .split('-')
-        .skip(1)
-        .any(|part| part.starts_with(|first: char| first.is_ascii_digit()));
-    let is_harmless = |character: char| {
-        !character.is_ascii_punctuation() || matches!(character, '\'' | '-' | '/' | ',')
-    };
+    let may_refer = word.split('-').skip(1).any(|part| part.starts_with(|first: char| first.is_ascii_digit()));
+    let is_harmless =
+        |character: char| !character.is_ascii_punctuation() || matches!(character, '\'' | '-' | '/' | ',');
     !may_refer && !word.starts_with('-') && word != "www" && word.chars().all(is_harmless)
 }
 
@@ -136,22 +124,10 @@ mod tests {
     #[test]
     fn only_what_is_not_a_plain_word_becomes_code() {
         let cases = [
-            (
-                "this function's read-only archive, again.",
-                "this function's read-only archive, again.",
-            ),
-            (
-                r#"set depends_on (see a.b["x y"])."#,
-                r#"set `depends_on` (see `a.b["x y"]`)."#,
-            ),
-            (
-                "run `terraform init`, then uuid() or -target",
-                "run `terraform init`, then `uuid()` or `-target`",
-            ),
-            (
-                r#"got "a \" b" for @all, GH-1 and #2"#,
-                r#"got `"a \" b"` for `@all`, `GH-1` and `#2`"#,
-            ),
+            ("this function's read-only archive, again.", "this function's read-only archive, again."),
+            (r#"set depends_on (see a.b["x y"])."#, r#"set `depends_on` (see `a.b["x y"]`)."#),
+            ("run `terraform init`, then uuid() or -target", "run `terraform init`, then `uuid()` or `-target`"),
+            (r#"got "a \" b" for @all, GH-1 and #2"#, r#"got `"a \" b"` for `@all`, `GH-1` and `#2`"#),
             ("a` <b>", r"`a\u0060 <b>`"),
         ];
         for (text, markdown) in cases {

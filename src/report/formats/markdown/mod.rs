@@ -23,50 +23,25 @@ use markup::{Piece, cell_code, code, prose, prose_with};
 const LONGEST_SETTINGS: usize = 2500;
 const MOST_PLAN_NAMES: usize = 8;
 
-pub(super) fn write(
-    report: &Report,
-    options: &RenderOptions,
-    out: &mut impl Write,
-) -> io::Result<()> {
+pub(super) fn write(report: &Report, options: &RenderOptions, out: &mut impl Write) -> io::Result<()> {
     let head = head(report);
     let head = head.as_str();
-    let Some(mut budget) = options
-        .max_bytes
-        .checked_sub(head.len())
-        .and_then(Budget::of)
-    else {
+    let Some(mut budget) = options.max_bytes.checked_sub(head.len()).and_then(Budget::of) else {
         return write_head_alone(head, options.max_bytes, out);
     };
-    let (cx, budget) = (
-        Context {
-            several_plans: report.plans.len() > 1,
-        },
-        &mut budget,
-    );
+    let (cx, budget) = (Context { several_plans: report.plans.len() > 1 }, &mut budget);
     let stories = report.stories();
     let (findings, changes) = (Findings::sort(&stories), Changes::sort(cx, report));
 
     // In the order of importance, which is not that of the page.
-    let errors = budget.fill(
-        Section::headed("Not audited"),
-        &report.errors,
-        ("problem", |_| 1),
-        |error| {
-            let plan = error
-                .plan
-                .iter()
-                .map(|plan| format!("{}: ", code(plan)))
-                .join("");
-            Piece::of(format_args!("- ⚠️ {plan}{}", prose(&error.message)))
-        },
-    );
+    let errors = budget.fill(Section::headed("Not audited"), &report.errors, ("problem", |_| 1), |error| {
+        let plan = error.plan.iter().map(|plan| format!("{}: ", code(plan))).join("");
+        Piece::of(format_args!("- ⚠️ {plan}{}", prose(&error.message)))
+    });
     let [in_full, more_findings] = findings.open(cx, budget);
-    let notices = budget.fill(
-        Section::headed("Notices"),
-        &report.notices,
-        ("notice", |_| 1),
-        |notice| Piece::of(format_args!("- ℹ️ {}", prose(&notice.message))),
-    );
+    let notices = budget.fill(Section::headed("Notices"), &report.notices, ("notice", |_| 1), |notice| {
+        Piece::of(format_args!("- ℹ️ {}", prose(&notice.message)))
+    });
     let waived = findings.waived(cx, budget);
     let plans = plan_table(cx, report, budget);
     let real = changes.real(cx, budget);
@@ -76,22 +51,9 @@ pub(super) fn write(
 
     out.write_all(head.as_bytes())?;
     budget.write_note(out)?;
-    [
-        errors,
-        notices,
-        in_full,
-        more_findings,
-        waived,
-        in_baseline,
-        infos,
-        real,
-        outputs,
-        tags_only,
-        spurious,
-        plans,
-    ]
-    .iter()
-    .try_for_each(|section| section.write(out))
+    [errors, notices, in_full, more_findings, waived, in_baseline, infos, real, outputs, tags_only, spurious, plans]
+        .iter()
+        .try_for_each(|section| section.write(out))
 }
 
 /// What every piece needs to know of the run.
@@ -104,10 +66,7 @@ impl Context {
     /// ` in a, b and 3 more`; nothing in a run of one plan.
     fn in_plans(self, plans: &[&Text], code: fn(&str) -> String) -> String {
         match self.several_plans {
-            true => format!(
-                " in {}",
-                some_of(plans.iter().map(|plan| code(plan)), MOST_PLAN_NAMES)
-            ),
+            true => format!(" in {}", some_of(plans.iter().map(|plan| code(plan)), MOST_PLAN_NAMES)),
             false => String::new(),
         }
     }
@@ -119,20 +78,14 @@ fn head(report: &Report) -> Piece {
         Verdict::Fail => "❌",
         Verdict::Error => "⚠️",
     };
-    let mut head = Piece::of(format_args!(
-        "### {icon} planguard {}",
-        report.verdict_line()
-    ));
+    let mut head = Piece::of(format_args!("### {icon} planguard {}", report.verdict_line()));
     let subject = match &report.plans[..] {
         [] => return head,
         [plan] if &*plan.name == "." => "Plan".to_owned(),
         [plan] => format!("Plan {}", code(&plan.name)),
         plans => count(plans.len(), "plan"),
     };
-    head.paragraph(format_args!(
-        "{subject}: **{}**",
-        report.summary.changes_phrase()
-    ));
+    head.paragraph(format_args!("{subject}: **{}**", report.summary.changes_phrase()));
     let settings = prose_with(&cut(&report.configuration.line(), LONGEST_SETTINGS), code);
     head.paragraph(format_args!("⚙️ {settings}; {}", report.source_line()));
     head
@@ -155,40 +108,19 @@ fn plan_table(cx: Context, report: &Report, budget: &mut Budget) -> Section {
     let rows = (report.plans.iter())
         .filter(|plan| cx.several_plans && plan.counts != Counts::default())
         .sorted_by_key(|PlanSummary { counts, .. }| {
-            Reverse((
-                counts.blocking,
-                counts.error,
-                counts.warning,
-                counts.destroy,
-            ))
+            Reverse((counts.blocking, counts.error, counts.warning, counts.destroy))
         })
         .collect_vec();
-    let title = format!(
-        "{} of {} with findings or changes",
-        rows.len(),
-        count(report.plans.len(), "plan")
-    );
-    let table = Section::folded(&title).starting_with(
-        "| plan | findings | add | change | destroy | spurious |\n|---|---|--:|--:|--:|--:|\n",
-    );
-    budget.fill(
-        table,
-        &rows,
-        ("plan row", |_| 1),
-        |PlanSummary { name, counts, .. }| {
-            let Counts {
-                add,
-                change,
-                destroy,
-                spurious,
-                ..
-            } = counts;
-            let icon = if counts.blocking > 0 { "❌" } else { "✅" };
-            Piece::of(format_args!(
-                "| {icon} {} | {} | {add} | {change} | {destroy} | {spurious} |",
-                cell_code(name),
-                counts.findings_phrase()
-            ))
-        },
-    )
+    let title = format!("{} of {} with findings or changes", rows.len(), count(report.plans.len(), "plan"));
+    let table = Section::folded(&title)
+        .starting_with("| plan | findings | add | change | destroy | spurious |\n|---|---|--:|--:|--:|--:|\n");
+    budget.fill(table, &rows, ("plan row", |_| 1), |PlanSummary { name, counts, .. }| {
+        let Counts { add, change, destroy, spurious, .. } = counts;
+        let icon = if counts.blocking > 0 { "❌" } else { "✅" };
+        Piece::of(format_args!(
+            "| {icon} {} | {} | {add} | {change} | {destroy} | {spurious} |",
+            cell_code(name),
+            counts.findings_phrase()
+        ))
+    })
 }

@@ -14,21 +14,14 @@ const MOST_ADDRESSES: usize = 5;
 const MOST_CONSEQUENCES: usize = 10;
 
 pub(super) fn write(page: &mut Page<impl Write>, report: &Report) -> io::Result<()> {
-    let (accepted, open): (Vec<_>, Vec<_>) = report
-        .stories()
-        .into_iter()
-        .partition(|story| story.finding.is_accepted());
+    let (accepted, open): (Vec<_>, Vec<_>) =
+        report.stories().into_iter().partition(|story| story.finding.is_accepted());
     open.iter().try_for_each(|story| write_story(page, story))?;
     for Story { finding, .. } in &accepted {
         if let Some(reason) = &finding.waiver_reason {
             page.line(
                 DIM,
-                format_args!(
-                    "waived {}[{}]: {}  ({reason})",
-                    finding.severity,
-                    finding.rule.id,
-                    place(finding)
-                ),
+                format_args!("waived {}[{}]: {}  ({reason})", finding.severity, finding.rule.id, place(finding)),
                 "",
             )?;
         }
@@ -36,18 +29,11 @@ pub(super) fn write(page: &mut Page<impl Write>, report: &Report) -> io::Result<
     if report.summary.in_baseline > 0 {
         page.line(
             DIM,
-            format_args!(
-                "{} in the baseline, not shown",
-                count(report.summary.in_baseline, "finding")
-            ),
+            format_args!("{} in the baseline, not shown", count(report.summary.in_baseline, "finding")),
             "",
         )?;
     }
-    if accepted.is_empty() {
-        Ok(())
-    } else {
-        page.blank()
-    }
+    if accepted.is_empty() { Ok(()) } else { page.blank() }
 }
 
 fn write_story(page: &mut Page<impl Write>, story: &Story) -> io::Result<()> {
@@ -56,84 +42,44 @@ fn write_story(page: &mut Page<impl Write>, story: &Story) -> io::Result<()> {
     if finding.address.is_some() || finding.location.is_some() {
         page.line(CYAN, "  --> ", place(finding))?;
     }
-    finding
-        .evidence
-        .iter()
-        .try_for_each(|line| page.line(PLAIN, "   ", line))?;
+    finding.evidence.iter().try_for_each(|line| page.line(PLAIN, "   ", line))?;
     if page.several_plans {
         page.line(BOLD, "   in:    ", some_of(&story.plans, MOST_CONSEQUENCES))?;
     }
     if !finding.related.is_empty() {
-        page.line(
-            BOLD,
-            "   also:  ",
-            some_of(&finding.related, MOST_ADDRESSES),
-        )?;
+        page.line(BOLD, "   also:  ", some_of(&finding.related, MOST_ADDRESSES))?;
     }
-    finding
-        .cause
-        .iter()
-        .try_for_each(|cause| page.line(BOLD, "   cause: ", cause))?;
+    finding.cause.iter().try_for_each(|cause| page.line(BOLD, "   cause: ", cause))?;
     page.line(BOLD, "   fix:   ", &finding.fix.text)?;
-    finding
-        .fix
-        .hcl
-        .iter()
-        .try_for_each(|line| page.line(PLAIN, "          ", line))?;
+    finding.fix.hcl.iter().try_for_each(|line| page.line(PLAIN, "          ", line))?;
     write_allow(page, "   ", finding)?;
     for Story { finding, .. } in story.consequences.iter().take(MOST_CONSEQUENCES) {
         write_title(page, "   so ", finding)?;
         page.line(CYAN, "      --> ", place(finding))?;
         write_allow(page, "      ", finding)?;
     }
-    if let Some(rest) = story
-        .consequences
-        .get(MOST_CONSEQUENCES..)
-        .filter(|rest| !rest.is_empty())
-    {
-        let rules = rest
-            .iter()
-            .map(|story| story.finding.rule.id)
-            .unique()
-            .join(", ");
-        page.line(
-            PLAIN,
-            "   ",
-            format_args!(
-                "and {} more ({rules}); --format json lists them",
-                rest.len()
-            ),
-        )?;
+    if let Some(rest) = story.consequences.get(MOST_CONSEQUENCES..).filter(|rest| !rest.is_empty()) {
+        let rules = rest.iter().map(|story| story.finding.rule.id).unique().join(", ");
+        page.line(PLAIN, "   ", format_args!("and {} more ({rules}); --format json lists them", rest.len()))?;
     }
     page.blank()
 }
 
 fn write_title(page: &mut Page<impl Write>, indent: &str, finding: &Finding) -> io::Result<()> {
     let head = format_args!("{indent}{}[{}]", finding.severity, finding.rule.id);
-    page.line(
-        style(finding.severity),
-        head,
-        format_args!(": {}", finding.message),
-    )
+    page.line(style(finding.severity), head, format_args!(": {}", finding.message))
 }
 
 fn write_allow(page: &mut Page<impl Write>, indent: &str, finding: &Finding) -> io::Result<()> {
     match finding.blocking {
-        true => page.line(
-            DIM,
-            format_args!("{indent}if intended: {}", finding.allow_flag()),
-            "",
-        ),
+        true => page.line(DIM, format_args!("{indent}if intended: {}", finding.allow_flag()), ""),
         false => Ok(()),
     }
 }
 
 fn place(finding: &Finding) -> String {
     let address = finding.address.as_deref().unwrap_or("the whole plan");
-    finding
-        .location
-        .as_ref()
-        .map_or_else(|| address.to_owned(), |at| format!("{at}  {address}"))
+    finding.location.as_ref().map_or_else(|| address.to_owned(), |at| format!("{at}  {address}"))
 }
 
 fn style(severity: Severity) -> Style {

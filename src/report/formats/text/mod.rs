@@ -22,24 +22,12 @@ const GREEN: Style = AnsiColor::Green.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
 const CYAN: Style = AnsiColor::Cyan.on_default();
 
-pub(super) fn write(
-    report: &Report,
-    options: &RenderOptions,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let page = &mut Page {
-        out,
-        options,
-        several_plans: report.plans.len() > 1,
-    };
+pub(super) fn write(report: &Report, options: &RenderOptions, out: &mut impl Write) -> io::Result<()> {
+    let page = &mut Page { out, options, several_plans: report.plans.len() > 1 };
     findings::write(page, report)?;
     table::write(page, report)?;
     if options.diff {
-        report
-            .changes
-            .iter()
-            .chain(&report.outputs)
-            .try_for_each(|change| write_diff(page, change))?;
+        report.changes.iter().chain(&report.outputs).try_for_each(|change| write_diff(page, change))?;
     }
     for notice in &report.notices {
         page.line(YELLOW, "notice: ", &notice.message)?;
@@ -48,22 +36,11 @@ pub(super) fn write(
         page.line(RED.bold(), "error: ", error)?;
     }
     if !report.plans.is_empty() {
-        page.line(
-            DIM,
-            format_args!("{}; {}", report.configuration.line(), report.source_line()),
-            "",
-        )?;
+        page.line(DIM, format_args!("{}; {}", report.configuration.line(), report.source_line()), "")?;
     }
-    let style = if report.verdict == Verdict::Pass {
-        GREEN
-    } else {
-        RED
-    };
-    let changes = if report.plans.is_empty() {
-        String::new()
-    } else {
-        format!("; {}", report.summary.changes_phrase())
-    };
+    let style = if report.verdict == Verdict::Pass { GREEN } else { RED };
+    let changes =
+        if report.plans.is_empty() { String::new() } else { format!("; {}", report.summary.changes_phrase()) };
     page.line(style.bold(), report.verdict_line(), changes)
 }
 
@@ -71,16 +48,8 @@ fn write_diff(page: &mut Page<impl Write>, change: &Change) -> io::Result<()> {
     if change.attributes.is_empty() {
         return Ok(());
     }
-    let plan = if page.several_plans {
-        format!("  in {}", change.plan)
-    } else {
-        String::new()
-    };
-    page.line(
-        BOLD,
-        format_args!("{} {}", change.verb(), change.address),
-        plan,
-    )?;
+    let plan = if page.several_plans { format!("  in {}", change.plan) } else { String::new() };
+    page.line(BOLD, format_args!("{} {}", change.verb(), change.address), plan)?;
     for attribute in &change.attributes {
         for (sign, text) in attribute.diff_lines(LONGEST_VALUE) {
             let style = match sign {

@@ -23,48 +23,25 @@ pub(super) fn write(page: &mut Page<impl Write>, report: &Report) -> io::Result<
     let left_out = changes.len().saturating_sub(MOST_ROWS);
     let first_column = usize::from(!page.several_plans);
     let row = |change: &&Change| {
-        [
-            change.plan.to_string(),
-            change.verb().to_owned(),
-            change.address.to_string(),
-            details(change),
-        ]
+        [change.plan.to_string(), change.verb().to_owned(), change.address.to_string(), details(change)]
     };
-    let rows = changes
-        .iter()
-        .take(MOST_ROWS)
-        .map(|change| row(change)[first_column..].to_vec());
-    write_table(
-        page,
-        &["plan", "action", "address", "details"][first_column..],
-        rows.collect(),
-    )?;
+    let rows = changes.iter().take(MOST_ROWS).map(|change| row(change)[first_column..].to_vec());
+    write_table(page, &["plan", "action", "address", "details"][first_column..], rows.collect())?;
     if left_out > 0 {
-        page.line(
-            DIM,
-            format_args!("and {left_out} more; --format json lists them"),
-            "",
-        )?;
+        page.line(DIM, format_args!("and {left_out} more; --format json lists them"), "")?;
         page.blank()?;
     }
     if page.several_plans {
-        let rows = report.plans.iter().map(|plan| {
-            vec![
-                plan.name.to_string(),
-                plan.counts.findings_phrase(),
-                plan.counts.changes_phrase(),
-            ]
-        });
+        let rows = report
+            .plans
+            .iter()
+            .map(|plan| vec![plan.name.to_string(), plan.counts.findings_phrase(), plan.counts.changes_phrase()]);
         write_table(page, &["plan", "findings", "changes"], rows.collect())?;
     }
     Ok(())
 }
 
-fn write_table(
-    page: &mut Page<impl Write>,
-    header: &[&str],
-    rows: Vec<Vec<String>>,
-) -> io::Result<()> {
+fn write_table(page: &mut Page<impl Write>, header: &[&str], rows: Vec<Vec<String>>) -> io::Result<()> {
     if rows.is_empty() {
         return Ok(());
     }
@@ -83,15 +60,8 @@ fn write_table(
 
 fn details(change: &Change) -> String {
     let names = |wanted: fn(&&Attribute) -> bool| {
-        let names = change
-            .attributes
-            .iter()
-            .filter(wanted)
-            .filter_map(|part| part.path.split(['.', '[']).next());
-        some_of(
-            names.filter(|name| !name.is_empty()).dedup(),
-            MOST_ATTRIBUTES,
-        )
+        let names = change.attributes.iter().filter(wanted).filter_map(|part| part.path.split(['.', '[']).next());
+        some_of(names.filter(|name| !name.is_empty()).dedup(), MOST_ATTRIBUTES)
     };
     let mut parts = change.notes();
     let forcing = names(|part| part.forces_replacement);
@@ -101,9 +71,5 @@ fn details(change: &Change) -> String {
         ChangeAction::Update if !change.tags_only => names(|part| part.spurious.is_none()),
         _ => String::new(),
     });
-    cut(
-        &parts.iter().filter(|part| !part.is_empty()).join("; "),
-        200,
-    )
-    .into_owned()
+    cut(&parts.iter().filter(|part| !part.is_empty()).join("; "), 200).into_owned()
 }

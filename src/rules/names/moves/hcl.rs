@@ -14,10 +14,7 @@ pub struct Blocks<'c, 'a> {
 
 impl<'c, 'a> Blocks<'c, 'a> {
     pub fn new(cx: &'c Context<'a>) -> Self {
-        Self {
-            cx,
-            blocks: Vec::new(),
-        }
+        Self { cx, blocks: Vec::new() }
     }
 
     pub fn comment(&mut self, text: &str) {
@@ -30,44 +27,26 @@ impl<'c, 'a> Blocks<'c, 'a> {
 
     /// Moves an instance of `list` from a key as written in its address to a string key.
     pub fn rekeyed(&mut self, list: &str, old_key: &str, key: &str) -> bool {
-        self.moved_with_key(
-            &format!("{list}{old_key}"),
-            list,
-            &format!("[{}]", string(key)),
-        )
+        self.moved_with_key(&format!("{list}{old_key}"), list, &format!("[{}]", string(key)))
     }
 
     fn moved_with_key(&mut self, from: &str, to: &str, key: &str) -> bool {
-        let is_possible = self.is_since(1, 3)
-            || (self.is_since(1, 1) && self.is_local(from) && self.is_local(to));
+        let is_possible = self.is_since(1, 3) || (self.is_since(1, 1) && self.is_local(from) && self.is_local(to));
         self.add(
             is_possible,
-            format!(
-                "moved {{\n  from = {}\n  to   = {}{key}\n}}",
-                self.traversal(from),
-                self.traversal(to)
-            ),
+            format!("moved {{\n  from = {}\n  to   = {}{key}\n}}", self.traversal(from), self.traversal(to)),
         )
     }
 
     /// Drops every instance of a block from the state, and keeps the objects.
     pub fn removed(&mut self, block: &str) -> bool {
-        let is_opentofu = self
-            .cx
-            .plan
-            .resource_changes
-            .iter()
-            .take(1)
-            .any(|it| it.provider_name.contains("opentofu"));
+        let is_opentofu = self.cx.plan.resource_changes.iter().take(1).any(|it| it.provider_name.contains("opentofu"));
         // OpenTofu refused `lifecycle` here until 1.10, and never destroyed.
         let lifecycle = match is_opentofu && !self.is_since(1, 10) {
             true => "",
             false => "\n\n  lifecycle {\n    destroy = false\n  }",
         };
-        self.add(
-            self.can_remove(),
-            format!("removed {{\n  from = {block}{lifecycle}\n}}"),
-        )
+        self.add(self.can_remove(), format!("removed {{\n  from = {block}{lifecycle}\n}}"))
     }
 
     pub fn can_remove(&self) -> bool {
@@ -75,25 +54,12 @@ impl<'c, 'a> Blocks<'c, 'a> {
     }
 
     pub fn import(&mut self, to: &str, id: &str) -> bool {
-        self.add(
-            self.is_since(1, 5),
-            format!(
-                "import {{\n  to = {}\n  id = {}\n}}",
-                self.traversal(to),
-                string(id)
-            ),
-        )
+        self.add(self.is_since(1, 5), format!("import {{\n  to = {}\n  id = {}\n}}", self.traversal(to), string(id)))
     }
 
     /// The blocks, each once.
     pub fn finish(self) -> Option<String> {
-        (!self.blocks.is_empty()).then(|| {
-            self.blocks
-                .iter()
-                .unique()
-                .map(|block| format!("{block}\n"))
-                .join("\n")
-        })
+        (!self.blocks.is_empty()).then(|| self.blocks.iter().unique().map(|block| format!("{block}\n")).join("\n"))
     }
 
     fn add(&mut self, is_possible: bool, block: String) -> bool {
@@ -102,18 +68,13 @@ impl<'c, 'a> Blocks<'c, 'a> {
     }
 
     fn is_since(&self, major: u32, minor: u32) -> bool {
-        self.cx
-            .plan
-            .version()
-            .is_none_or(|version| version >= Version(major, minor, 0))
+        self.cx.plan.version().is_none_or(|version| version >= Version(major, minor, 0))
     }
 
     /// Before 1.3 a block could not reach into another module package.
     fn is_local(&self, address: &str) -> bool {
         let address = Address::new(address);
-        let around = modules::enclosing(&address)
-            .filter(|module| *module != address.as_str())
-            .count();
+        let around = modules::enclosing(&address).filter(|module| *module != address.as_str()).count();
         let mut module = &self.cx.plan.configuration.root_module;
         for call in address.module_calls().take(around) {
             match module.module_calls.get(call.name) {
@@ -127,11 +88,7 @@ impl<'c, 'a> Blocks<'c, 'a> {
 
     /// Before 1.3 the keys in an address were not escaped as HCL.
     fn traversal(&self, address: &str) -> String {
-        if self.is_since(1, 3) {
-            address.to_owned()
-        } else {
-            escape_templates(address)
-        }
+        if self.is_since(1, 3) { address.to_owned() } else { escape_templates(address) }
     }
 }
 
@@ -142,10 +99,7 @@ fn string(text: &str) -> String {
         _ if character.is_control() => format!("\\u{:04x}", u32::from(character)),
         _ => character.to_string(),
     };
-    format!(
-        "\"{}\"",
-        escape_templates(&text.chars().map(escape).join(""))
-    )
+    format!("\"{}\"", escape_templates(&text.chars().map(escape).join("")))
 }
 
 fn escape_templates(text: &str) -> String {

@@ -38,22 +38,11 @@ impl<'a> Transition<'a> {
         if old.module() == new.module() {
             return None;
         }
-        let calls =
-            |address: &'a Address| address.module_calls().collect::<Vec<_>>().into_iter().rev();
-        let shared = calls(old)
-            .zip(calls(new))
-            .take_while(|(a, b)| a == b)
-            .count();
-        let outer = |address: &'a Address| {
-            enclosing(address)
-                .take(calls(address).len() - shared)
-                .last()
-                .unwrap_or_default()
-        };
-        Some(Self {
-            from: outer(old),
-            to: outer(new),
-        })
+        let calls = |address: &'a Address| address.module_calls().collect::<Vec<_>>().into_iter().rev();
+        let shared = calls(old).zip(calls(new)).take_while(|(a, b)| a == b).count();
+        let outer =
+            |address: &'a Address| enclosing(address).take(calls(address).len() - shared).last().unwrap_or_default();
+        Some(Self { from: outer(old), to: outer(new) })
     }
 
     fn apply(self, address: &Address) -> Address {
@@ -68,71 +57,35 @@ pub fn pair<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
     for transition in pairing.pairs.iter().filter_map(Transition::of) {
         transitions.entry(transition.from).or_insert(transition);
     }
-    for old in pairing
-        .lone_deletes()
-        .into_iter()
-        .filter(|_| !transitions.is_empty())
-    {
+    for old in pairing.lone_deletes().into_iter().filter(|_| !transitions.is_empty()) {
         let counterpart = |transition: &Transition| {
-            let new = objects
-                .cx
-                .index
-                .resource(transition.apply(&old.address).as_str())?;
+            let new = objects.cx.index.resource(transition.apply(&old.address).as_str())?;
             // Things leave the root module for many reasons, so there the address is not enough.
-            let is_plausible = (!transition.from.is_empty() && !transition.to.is_empty())
-                || agrees(new.after(), old.before());
+            let is_plausible =
+                (!transition.from.is_empty() && !transition.to.is_empty()) || agrees(new.after(), old.before());
             (pairing.is_lone_create(new) && is_plausible).then_some(new)
         };
         let modules = enclosing(&old.address).chain([""]);
-        if let Some(new) = modules
-            .filter_map(|module| transitions.get(module))
-            .find_map(counterpart)
-        {
-            pairing.add(Pair {
-                old,
-                new,
-                proof: Proof::Module,
-                severity: None,
-                follows: None,
-            });
+        if let Some(new) = modules.filter_map(|module| transitions.get(module)).find_map(counterpart) {
+            pairing.add(Pair { old, new, proof: Proof::Module, severity: None, follows: None });
         }
     }
 }
 
 /// One service makes way for another: their nameless parts are alike, but no name is kept and some change.
 fn dismiss_lookalikes<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
-    let (named, alike): (Vec<_>, Vec<_>) =
-        pairing.pairs.iter().partition(|it| it.identity().is_some());
+    let (named, alike): (Vec<_>, Vec<_>) = pairing.pairs.iter().partition(|it| it.identity().is_some());
     let proven: HashSet<_> = named.into_iter().filter_map(Transition::of).collect();
-    let doubtful = alike
-        .into_iter()
-        .filter_map(Transition::of)
-        .filter(|it| !proven.contains(it));
+    let doubtful = alike.into_iter().filter_map(Transition::of).filter(|it| !proven.contains(it));
     let doubtful: HashMap<_, _> = doubtful.map(|it| (it.from, it)).collect();
     let mut refuted = HashSet::default();
-    for old in pairing
-        .lone_deletes()
-        .into_iter()
-        .filter(|_| !doubtful.is_empty())
-    {
-        let is_renamed = |it: &&Transition| {
-            pairing.named.contains(it.apply(&old.address).as_str()) && !objects.is_routine(old)
-        };
-        refuted.extend(
-            enclosing(&old.address)
-                .filter_map(|module| doubtful.get(module))
-                .filter(is_renamed)
-                .copied(),
-        );
+    for old in pairing.lone_deletes().into_iter().filter(|_| !doubtful.is_empty()) {
+        let is_renamed =
+            |it: &&Transition| pairing.named.contains(it.apply(&old.address).as_str()) && !objects.is_routine(old);
+        refuted.extend(enclosing(&old.address).filter_map(|module| doubtful.get(module)).filter(is_renamed).copied());
     }
-    for pair in pairing
-        .pairs
-        .iter_mut()
-        .filter(|it| matches!(it.proof, Proof::Settings))
-    {
-        pair.severity = pair
-            .severity
-            .filter(|_| Transition::of(pair).is_none_or(|it| !refuted.contains(&it)));
+    for pair in pairing.pairs.iter_mut().filter(|it| matches!(it.proof, Proof::Settings)) {
+        pair.severity = pair.severity.filter(|_| Transition::of(pair).is_none_or(|it| !refuted.contains(&it)));
     }
 }
 
@@ -147,27 +100,17 @@ pub fn wholly_moved<'a>(cx: &Context<'a>, pairs: &[Pair<'a>]) -> HashSet<Transit
     let (mut by_from, mut by_to) = (HashMap::default(), HashMap::default());
     for transition in whole.clone() {
         // A module that is split, or made of two, is not simply renamed.
-        for other in [
-            by_from.insert(transition.from, transition),
-            by_to.insert(transition.to, transition),
-        ]
-        .into_iter()
-        .flatten()
+        for other in
+            [by_from.insert(transition.from, transition), by_to.insert(transition.to, transition)].into_iter().flatten()
         {
             whole.remove(&other);
             whole.remove(&transition);
         }
     }
-    let partners: HashMap<_, _> = pairs
-        .iter()
-        .flat_map(|it| [(&it.old.address, it), (&it.new.address, it)])
-        .collect();
-    let fits = |resource: Resource<'a>, transition: Transition<'a>| match partners
-        .get(&resource.address)
-    {
+    let partners: HashMap<_, _> = pairs.iter().flat_map(|it| [(&it.old.address, it), (&it.new.address, it)]).collect();
+    let fits = |resource: Resource<'a>, transition: Transition<'a>| match partners.get(&resource.address) {
         Some(pair) => {
-            Transition::of(pair) == Some(transition)
-                && transition.apply(&pair.old.address) == pair.new.address
+            Transition::of(pair) == Some(transition) && transition.apply(&pair.old.address) == pair.new.address
         }
         None => true,
     };
@@ -175,20 +118,13 @@ pub fn wholly_moved<'a>(cx: &Context<'a>, pairs: &[Pair<'a>]) -> HashSet<Transit
         for module in enclosing(&resource.address) {
             if let Some(&transition) = by_from.get(module) {
                 let takes_a_strangers_place = !partners.contains_key(&resource.address)
-                    && cx
-                        .index
-                        .resource(transition.apply(&resource.address).as_str())
-                        .is_some();
-                if !is_gone(cx, resource, transition)
-                    || takes_a_strangers_place
-                    || !fits(resource, transition)
-                {
+                    && cx.index.resource(transition.apply(&resource.address).as_str()).is_some();
+                if !is_gone(cx, resource, transition) || takes_a_strangers_place || !fits(resource, transition) {
                     whole.remove(&transition);
                 }
             }
-            if let Some(transition) = by_to
-                .get(module)
-                .filter(|it| resource.action() != Action::Create || !fits(resource, **it))
+            if let Some(transition) =
+                by_to.get(module).filter(|it| resource.action() != Action::Create || !fits(resource, **it))
             {
                 whole.remove(transition);
             }
@@ -201,8 +137,7 @@ pub fn wholly_moved<'a>(cx: &Context<'a>, pairs: &[Pair<'a>]) -> HashSet<Transit
 fn is_gone(cx: &Context, resource: Resource, transition: Transition) -> bool {
     // Without a key on either side, a block means the whole call.
     let names_an_instance = transition.from.ends_with(']') || transition.to.ends_with(']');
-    let is_instance_gone =
-        names_an_instance && resource.action_reason == Some(Reason::DeleteBecauseNoModule);
+    let is_instance_gone = names_an_instance && resource.action_reason == Some(Reason::DeleteBecauseNoModule);
     resource.action() == Action::Delete
         && resource.moved_from().is_none()
         && (is_instance_gone || !configured::is_declared(cx, &Address::new(transition.from)))

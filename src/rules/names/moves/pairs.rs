@@ -63,9 +63,7 @@ pub struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     pub fn add(&mut self, pair: Pair<'a>) {
         for resource in [pair.old, pair.new] {
-            self.paired
-                .entry(resource.address.as_str())
-                .or_insert(self.pairs.len());
+            self.paired.entry(resource.address.as_str()).or_insert(self.pairs.len());
         }
         self.pairs.push(pair);
     }
@@ -76,21 +74,13 @@ impl<'a> Pairing<'a> {
 
     /// The deletes that have no pair yet.
     pub fn lone_deletes(&self) -> Vec<Resource<'a>> {
-        let deletes = self
-            .leaving
-            .iter()
-            .copied()
-            .filter(|it| it.action() == Action::Delete);
+        let deletes = self.leaving.iter().copied().filter(|it| it.action() == Action::Delete);
         deletes.filter(|it| self.pair_of(it).is_none()).collect()
     }
 
     /// The creates that have no pair yet, and no name that rules one out.
     pub fn lone_creates(&self) -> Vec<Resource<'a>> {
-        self.arriving
-            .iter()
-            .copied()
-            .filter(|it| self.is_lone_create(it))
-            .collect()
+        self.arriving.iter().copied().filter(|it| self.is_lone_create(it)).collect()
     }
 
     pub fn is_lone_create(&self, resource: Resource<'a>) -> bool {
@@ -102,10 +92,7 @@ impl<'a> Pairing<'a> {
 
 /// The pairs of one plan, the surest proofs first.
 pub fn find<'a>(objects: &Objects<'_, 'a>) -> Vec<Pair<'a>> {
-    let leaving = objects
-        .changed()
-        .filter(|it| matches!(it.action(), Action::Delete | Action::Forget))
-        .collect_vec();
+    let leaving = objects.changed().filter(|it| matches!(it.action(), Action::Delete | Action::Forget)).collect_vec();
     if leaving.is_empty() {
         return Vec::new();
     }
@@ -114,13 +101,8 @@ pub fn find<'a>(objects: &Objects<'_, 'a>) -> Vec<Pair<'a>> {
     if arriving.is_empty() {
         return Vec::new();
     }
-    let mut pairing = Pairing {
-        pairs: Vec::new(),
-        leaving,
-        arriving,
-        paired: HashMap::default(),
-        named: HashSet::default(),
-    };
+    let mut pairing =
+        Pairing { pairs: Vec::new(), leaving, arriving, paired: HashMap::default(), named: HashSet::default() };
     by_name(objects, &mut pairing);
     by_imported_id(objects, &mut pairing);
     twins::pair(objects, &mut pairing);
@@ -129,20 +111,10 @@ pub fn find<'a>(objects: &Objects<'_, 'a>) -> Vec<Pair<'a>> {
 }
 
 fn by_name<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
-    let old = pairing
-        .leaving
-        .iter()
-        .flat_map(|it| objects.claims(it, Side::Before))
-        .collect_vec();
-    let (mut by_object, mut by_name) = (
-        HashMap::<_, VecDeque<_>>::default(),
-        HashMap::<_, Vec<_>>::default(),
-    );
+    let old = pairing.leaving.iter().flat_map(|it| objects.claims(it, Side::Before)).collect_vec();
+    let (mut by_object, mut by_name) = (HashMap::<_, VecDeque<_>>::default(), HashMap::<_, Vec<_>>::default());
     for claim in &old {
-        by_object
-            .entry((&claim.name, claim.place.clone()))
-            .or_default()
-            .push_back(claim);
+        by_object.entry((&claim.name, claim.place.clone())).or_default().push_back(claim);
         by_name.entry(&claim.name).or_default().push(claim);
     }
     let mut seen = HashSet::default();
@@ -163,21 +135,13 @@ fn by_name<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
                 .first()
                 .and_then(|known| by_object.get_mut(&(&known.name, claim.place.clone())))
                 .and_then(VecDeque::pop_front);
-            let Some(old) =
-                exact.or_else(|| nearby.max_by_key(|old| likeness(&old.place, &claim.place)))
-            else {
+            let Some(old) = exact.or_else(|| nearby.max_by_key(|old| likeness(&old.place, &claim.place))) else {
                 continue;
             };
             let place = likeness(&old.place, &claim.place);
             if place != Likeness::Different && seen.insert((&old.resource.address, &new.address)) {
                 let severity = severity(old, &claim, place);
-                pairing.add(Pair {
-                    old: old.resource,
-                    new,
-                    proof: Proof::Name(claim),
-                    severity,
-                    follows: None,
-                });
+                pairing.add(Pair { old: old.resource, new, proof: Proof::Name(claim), severity, follows: None });
             }
         }
     }
@@ -197,39 +161,15 @@ fn severity(old: &Claim, new: &Claim, place: Likeness) -> Option<Severity> {
 
 /// An instance or a volume has no name, but once imported it has its id.
 fn by_imported_id<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
-    let key = |it: Resource<'a>| {
-        Some((
-            &it.resource_type,
-            it.before().get("id").as_str()?,
-            it.before().get("arn").json(),
-        ))
-    };
-    let is_nameless = |it: &Resource<'a>| {
-        pairing.pair_of(it).is_none() && !pairing.named.contains(it.address.as_str())
-    };
-    let imported: HashMap<_, _> = objects
-        .imported()
-        .filter(is_nameless)
-        .filter_map(|it| Some((key(it)?, it)))
-        .collect();
-    for old in pairing
-        .lone_deletes()
-        .into_iter()
-        .filter(|_| !imported.is_empty())
-    {
+    let key =
+        |it: Resource<'a>| Some((&it.resource_type, it.before().get("id").as_str()?, it.before().get("arn").json()));
+    let is_nameless = |it: &Resource<'a>| pairing.pair_of(it).is_none() && !pairing.named.contains(it.address.as_str());
+    let imported: HashMap<_, _> =
+        objects.imported().filter(is_nameless).filter_map(|it| Some((key(it)?, it))).collect();
+    for old in pairing.lone_deletes().into_iter().filter(|_| !imported.is_empty()) {
         if let Some(&new) = key(old).and_then(|key| imported.get(&key)) {
-            let severity = Some(if objects.is_routine(old) {
-                Severity::Info
-            } else {
-                Severity::Error
-            });
-            pairing.add(Pair {
-                old,
-                new,
-                proof: Proof::Id,
-                severity,
-                follows: None,
-            });
+            let severity = Some(if objects.is_routine(old) { Severity::Info } else { Severity::Error });
+            pairing.add(Pair { old, new, proof: Proof::Id, severity, follows: None });
         }
     }
 }

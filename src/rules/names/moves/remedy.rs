@@ -32,36 +32,21 @@ pub struct Remedy {
 
 impl<'c, 'a> Remedies<'c, 'a> {
     pub fn new(cx: &'c Context<'a>, pairs: &[Pair<'a>]) -> Self {
-        let moves = cx
-            .plan
-            .resource_changes
-            .iter()
-            .filter_map(|it| Some((it.moved_from()?, &it.address)));
+        let moves = cx.plan.resource_changes.iter().filter_map(|it| Some((it.moved_from()?, &it.address)));
         let is_implied = |(from, to): &(&Address, &Address)| {
             from.without_key() == to.without_key() && [from.key(), to.key()].concat() == "[0]"
         };
-        let implied = moves
-            .filter(is_implied)
-            .map(|(from, to)| (to.without_key(), (from, to)))
-            .collect();
-        Self {
-            cx,
-            whole_modules: modules::wholly_moved(cx, pairs),
-            implied,
-            moved: HashSet::default(),
-        }
+        let implied = moves.filter(is_implied).map(|(from, to)| (to.without_key(), (from, to))).collect();
+        Self { cx, whole_modules: modules::wholly_moved(cx, pairs), implied, moved: HashSet::default() }
     }
 
     pub fn write(&mut self, pairs: &[&Pair<'a>]) -> Remedy {
         let mut blocks = Blocks::new(self.cx);
         let (mut left_out, mut removes) = (0, false);
         for pair in pairs {
-            let is_written = match Transition::of(pair).filter(|it| self.whole_modules.contains(it))
-            {
+            let is_written = match Transition::of(pair).filter(|it| self.whole_modules.contains(it)) {
                 Some(transition) => blocks.moved(transition.from, transition.to),
-                None if pair.old.resource_type == pair.new.resource_type => {
-                    self.move_resource(&mut blocks, pair)
-                }
+                None if pair.old.resource_type == pair.new.resource_type => self.move_resource(&mut blocks, pair),
                 None => {
                     let is_written = self.change_type(&mut blocks, pair).is_some();
                     removes |= is_written;
@@ -70,11 +55,7 @@ impl<'c, 'a> Remedies<'c, 'a> {
             };
             left_out += usize::from(!is_written);
         }
-        Remedy {
-            hcl: blocks.finish(),
-            left_out,
-            removes,
-        }
+        Remedy { hcl: blocks.finish(), left_out, removes }
     }
 
     fn move_resource(&mut self, blocks: &mut Blocks, pair: &Pair<'a>) -> bool {
@@ -95,9 +76,7 @@ impl<'c, 'a> Remedies<'c, 'a> {
             return false;
         }
         // Terraform stops making its own move once any block names the resource.
-        let mut implied = [old, new]
-            .into_iter()
-            .filter_map(|address| self.implied.get(address.without_key()));
+        let mut implied = [old, new].into_iter().filter_map(|address| self.implied.get(address.without_key()));
         implied.all(|(from, to)| blocks.moved(from.as_str(), to.as_str()))
     }
 
@@ -108,10 +87,7 @@ impl<'c, 'a> Remedies<'c, 'a> {
         if must_remove && (configured::is_declared(self.cx, &old.address) || !blocks.can_remove()) {
             return None;
         }
-        let id = identity
-            .import
-            .as_deref()
-            .and_then(|template| self.import_id(template, old, new));
+        let id = identity.import.as_deref().and_then(|template| self.import_id(template, old, new));
         let is_imported = new.change.importing.is_some() || self.moved.contains(&new.address);
         if !is_imported && id.is_none() && identity.on_duplicate == OnDuplicate::Refused {
             return None;
@@ -134,10 +110,7 @@ impl<'c, 'a> Remedies<'c, 'a> {
             let (placeholder, literal) = piece.split_once('}')?;
             let path = placeholder.trim_end_matches('?');
             let has_text = |value: &Value| value.json().and_then(scalar_text).is_some();
-            match [new.after().at(path), old.before().at(path)]
-                .into_iter()
-                .find(has_text)
-            {
+            match [new.after().at(path), old.before().at(path)].into_iter().find(has_text) {
                 Some(value) if self.cx.can_show(value) => id.push_str(&scalar_text(value.json()?)?),
                 None if path != placeholder => {}
                 _ => return None,

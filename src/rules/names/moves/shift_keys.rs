@@ -29,28 +29,19 @@ pub struct Keyed<'a> {
 
 impl<'a> Roster<'a> {
     pub fn new(cx: &Context<'a>, shifts: &[Shift<'a>]) -> Self {
-        let mut members: HashMap<_, Vec<_>> =
-            shifts.iter().map(|it| (it.series, Vec::new())).collect();
-        let mut indexes: HashMap<_, HashSet<_>> = shifts
-            .iter()
-            .map(|it| (it.series.list, HashSet::default()))
-            .collect();
+        let mut members: HashMap<_, Vec<_>> = shifts.iter().map(|it| (it.series, Vec::new())).collect();
+        let mut indexes: HashMap<_, HashSet<_>> =
+            shifts.iter().map(|it| (it.series.list, HashSet::default())).collect();
         let survivors = cx
             .plan
             .resource_changes
             .iter()
             .filter(|it| it.is_managed() && it.deposed.is_none() && it.action().survives());
         for (series, member) in survivors.flat_map(shifts::memberships) {
-            members
-                .entry(series)
-                .and_modify(|members| members.push(member));
-            indexes
-                .entry(series.list)
-                .and_modify(|indexes| _ = indexes.insert(member.index));
+            members.entry(series).and_modify(|members| members.push(member));
+            indexes.entry(series.list).and_modify(|indexes| _ = indexes.insert(member.index));
         }
-        members
-            .values_mut()
-            .for_each(|members| members.sort_by_key(|member| member.index));
+        members.values_mut().for_each(|members| members.sort_by_key(|member| member.index));
         Self { members, indexes }
     }
 
@@ -60,50 +51,21 @@ impl<'a> Roster<'a> {
         if members.len() != self.indexes.get(shift.series.list)?.len() {
             return None;
         }
-        let paths = shift
-            .attributes
-            .iter()
-            .flat_map(|attribute| label_paths(shift, attribute));
-        let (path, labels) = paths
-            .into_iter()
-            .find_map(|path| Some((path.clone(), labels(cx, members, &path)?)))?;
+        let paths = shift.attributes.iter().flat_map(|attribute| label_paths(shift, attribute));
+        let (path, labels) = paths.into_iter().find_map(|path| Some((path.clone(), labels(cx, members, &path)?)))?;
         let (source, keys) = match variable_behind(cx, &labels) {
             Some((name, items)) => (format!("the items of var.{name}"), items),
             None if shift.series.rest.is_empty() => (format!("the value of {path}"), labels),
-            None => (
-                format!(
-                    "the value of {}.{path}",
-                    shift.series.rest.trim_start_matches('.')
-                ),
-                labels,
-            ),
+            None => (format!("the value of {}.{path}", shift.series.rest.trim_start_matches('.')), labels),
         };
-        let sources: HashMap<_, _> = shift
-            .slides
-            .iter()
-            .map(|it| (it.to.index, it.from.key))
-            .collect();
+        let sources: HashMap<_, _> = shift.slides.iter().map(|it| (it.to.index, it.from.key)).collect();
         let stays = |it: &Member| {
             it.resource.action() != Action::Create
-                && agrees(
-                    it.resource.after().at(&path),
-                    it.resource.before().at(&path),
-                )
+                && agrees(it.resource.after().at(&path), it.resource.before().at(&path))
         };
-        let old_key = |it: &Member<'a>| {
-            sources
-                .get(&it.index)
-                .copied()
-                .or(stays(it).then_some(it.key))
-        };
-        let moves = members
-            .iter()
-            .zip(keys)
-            .filter_map(|(it, key)| Some((old_key(it)?, key.into_owned())));
-        Some(Keyed {
-            source,
-            moves: moves.unique_by(|(old, _)| *old).collect(),
-        })
+        let old_key = |it: &Member<'a>| sources.get(&it.index).copied().or(stays(it).then_some(it.key));
+        let moves = members.iter().zip(keys).filter_map(|(it, key)| Some((old_key(it)?, key.into_owned())));
+        Some(Keyed { source, moves: moves.unique_by(|(old, _)| *old).collect() })
     }
 }
 
@@ -122,19 +84,10 @@ fn label_paths(shift: &Shift, attribute: &str) -> Vec<String> {
         .into_iter()
         .map(|(key, _)| key)
         .sorted_by_key(|key| key != "Name");
-    let is_plain = |key: &Cow<str>| {
-        key.chars()
-            .all(|it| it.is_alphanumeric() || matches!(it, '_' | '-'))
-    };
-    let mut paths = entries
-        .filter(is_plain)
-        .map(|key| format!("{attribute}.{key}"))
-        .chain([attribute.to_owned()])
-        .collect_vec();
-    let mut edited = [slide.to, slide.from]
-        .into_iter()
-        .map(|it| it.resource)
-        .filter(|it| it.action().has_both_sides());
+    let is_plain = |key: &Cow<str>| key.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-'));
+    let mut paths =
+        entries.filter(is_plain).map(|key| format!("{attribute}.{key}")).chain([attribute.to_owned()]).collect_vec();
+    let mut edited = [slide.to, slide.from].into_iter().map(|it| it.resource).filter(|it| it.action().has_both_sides());
     if let Some(edited) = edited.next() {
         paths.retain(|path| !agrees(edited.after().at(path), edited.before().at(path)));
     }
@@ -144,44 +97,21 @@ fn label_paths(shift: &Shift, attribute: &str) -> Vec<String> {
 fn labels<'a>(cx: &Context, members: &[Member<'a>], path: &str) -> Option<Vec<Cow<'a, str>>> {
     let label = |member: &Member<'a>| {
         let value = member.resource.after().at(path);
-        let value = if let [only] = value.items()[..] {
-            only
-        } else {
-            value
-        };
+        let value = if let [only] = value.items()[..] { only } else { value };
         scalar_text(value.known()?).filter(|_| cx.can_show(value))
     };
-    members
-        .iter()
-        .map(label)
-        .collect::<Option<Vec<_>>>()
-        .filter(|labels| labels.iter().all_unique())
+    members.iter().map(label).collect::<Option<Vec<_>>>().filter(|labels| labels.iter().all_unique())
 }
 
 /// A root variable whose items the labels are made from, which makes `for_each = toset(var.x)` fit.
-fn variable_behind<'a>(
-    cx: &Context<'a>,
-    labels: &[Cow<str>],
-) -> Option<(&'a str, Vec<Cow<'a, str>>)> {
+fn variable_behind<'a>(cx: &Context<'a>, labels: &[Cow<str>]) -> Option<(&'a str, Vec<Cow<'a, str>>)> {
     cx.plan.variables.iter().find_map(|(name, variable)| {
         let list = variable.value?;
         let mut items = list.items();
-        let fitting = labels.iter().map(|label| {
-            items
-                .next()?
-                .as_str()
-                .filter(|item| label.contains(item.as_ref()))
-        });
+        let fitting = labels.iter().map(|label| items.next()?.as_str().filter(|item| label.contains(item.as_ref())));
         let keys = fitting.collect::<Option<Vec<_>>>()?;
-        let is_declared_secret = cx
-            .plan
-            .configuration
-            .root_module
-            .variables
-            .get(name)
-            .is_some_and(|it| it.sensitive);
+        let is_declared_secret = cx.plan.configuration.root_module.variables.get(name).is_some_and(|it| it.sensitive);
         let fits = items.next().is_none() && keys.iter().all_unique();
-        (fits && !is_declared_secret && cx.can_show(Value::plain(list).named(name)))
-            .then_some((name.as_str(), keys))
+        (fits && !is_declared_secret && cx.can_show(Value::plain(list).named(name))).then_some((name.as_str(), keys))
     })
 }

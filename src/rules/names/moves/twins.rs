@@ -48,20 +48,14 @@ pub fn pair<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
     let mut handles = HashMap::default();
     let mut indexed = 0;
     for round in 0..MOST_ROUNDS {
-        let mut deletes = pairing
-            .lone_deletes()
-            .into_iter()
-            .into_group_map_by(|it| &*it.resource_type);
+        let mut deletes = pairing.lone_deletes().into_iter().into_group_map_by(|it| &*it.resource_type);
         let mut creates = pairing.lone_creates();
         creates.retain(|it| deletes.contains_key(&*it.resource_type));
         if creates.is_empty() {
             return;
         }
         for (at, pair) in pairing.pairs.iter().enumerate().skip(indexed) {
-            for handle in HANDLES
-                .iter()
-                .filter_map(|name| pair.old.before().get(name).as_str())
-            {
+            for handle in HANDLES.iter().filter_map(|name| pair.old.before().get(name).as_str()) {
                 handles.entry(handle).or_insert(at);
             }
         }
@@ -71,19 +65,9 @@ pub fn pair<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
             .into_iter()
             .filter_map(|it| profile(objects, pairing, it))
             .filter(|it| round == 0 || it.follows.is_some());
-        for profiles in grouped(
-            profiles
-                .map(|it| (&it.resource.resource_type, it))
-                .collect_vec(),
-        ) {
-            let of_type = profiles
-                .first()
-                .and_then(|it| deletes.remove(&*it.resource.resource_type));
-            let deletes = of_type
-                .into_iter()
-                .flatten()
-                .map(|it| (it, Settings::of(it.before())))
-                .collect_vec();
+        for profiles in grouped(profiles.map(|it| (&it.resource.resource_type, it)).collect_vec()) {
+            let of_type = profiles.first().and_then(|it| deletes.remove(&*it.resource.resource_type));
+            let deletes = of_type.into_iter().flatten().map(|it| (it, Settings::of(it.before()))).collect_vec();
             let shapes = grouped(profiles.iter().map(|it| (it.shape().collect_vec(), it)));
             for alike in shapes.iter().take(MOST_SHAPES_PER_TYPE) {
                 pair_shape(objects, pairing, alike, &deletes, &handles);
@@ -96,23 +80,13 @@ pub fn pair<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
 }
 
 /// `None` while the resource refers to a new object that is not known to be an old one.
-fn profile<'a>(
-    objects: &Objects<'_, 'a>,
-    pairing: &Pairing<'a>,
-    resource: Resource<'a>,
-) -> Option<Profile<'a>> {
-    let mut profile = Profile {
-        resource,
-        features: Vec::new(),
-        has_gaps: false,
-        follows: None,
-    };
+fn profile<'a>(objects: &Objects<'_, 'a>, pairing: &Pairing<'a>, resource: Resource<'a>) -> Option<Profile<'a>> {
+    let mut profile = Profile { resource, features: Vec::new(), has_gaps: false, follows: None };
     for (name, value) in resource.after().entries() {
         if let Some(json) = plain(value) {
             profile.features.push((name, Feature::Setting(json)));
         } else if value.has_unknown() && configured::may_set(objects.cx, resource, &name) {
-            let source = configured::referent(objects.cx, resource, &name)
-                .filter(|it| it.action().creates());
+            let source = configured::referent(objects.cx, resource, &name).filter(|it| it.action().creates());
             let Some(source) = source else {
                 profile.has_gaps |= value.is_unknown();
                 continue;
@@ -129,9 +103,7 @@ fn profile<'a>(
 
 impl Profile<'_> {
     fn shape(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.features
-            .iter()
-            .map(|(name, feature)| (name.as_ref(), matches!(feature, Feature::Moved(_))))
+        self.features.iter().map(|(name, feature)| (name.as_ref(), matches!(feature, Feature::Moved(_))))
     }
 }
 
@@ -146,41 +118,22 @@ fn pair_shape<'a>(
     let hash = |features: Vec<Feature>| FixedState::default().hash_one(features);
     let of_delete = |settings: &Settings<'a>| {
         let feature = |(name, is_moved)| match is_moved {
-            true => handles
-                .get(&settings.get(name).as_str()?)
-                .copied()
-                .map(Feature::Moved),
+            true => handles.get(&settings.get(name).as_str()?).copied().map(Feature::Moved),
             false => plain(settings.get(name)).map(Feature::Setting),
         };
         model.shape().map(feature).collect::<Option<_>>().map(hash)
     };
-    let deletes = deletes
-        .iter()
-        .filter_map(|(resource, settings)| Some((of_delete(settings)?, *resource)))
-        .collect_vec();
-    let creates = creates
-        .iter()
-        .map(|it| {
-            (
-                hash(it.features.iter().map(|feature| feature.1).collect()),
-                *it,
-            )
-        })
-        .collect_vec();
+    let deletes =
+        deletes.iter().filter_map(|(resource, settings)| Some((of_delete(settings)?, *resource))).collect_vec();
+    let creates =
+        creates.iter().map(|it| (hash(it.features.iter().map(|feature| feature.1).collect()), *it)).collect_vec();
     for tie_break in TIE_BREAKS {
-        let lone = deletes
-            .iter()
-            .filter(|(_, it)| pairing.pair_of(it).is_none());
-        let olds = lone
-            .map(|&(hash, it)| ((hash, tie_break(&it.address)), it))
-            .into_group_map();
-        let lone = creates
-            .iter()
-            .filter(|(_, it)| pairing.pair_of(it.resource).is_none());
-        for group in grouped(
-            lone.map(|&(hash, it)| (hash, tie_break(&it.resource.address), it))
-                .map(|it| ((it.0, it.1), it)),
-        ) {
+        let lone = deletes.iter().filter(|(_, it)| pairing.pair_of(it).is_none());
+        let olds = lone.map(|&(hash, it)| ((hash, tie_break(&it.address)), it)).into_group_map();
+        let lone = creates.iter().filter(|(_, it)| pairing.pair_of(it.resource).is_none());
+        for group in
+            grouped(lone.map(|&(hash, it)| (hash, tie_break(&it.resource.address), it)).map(|it| ((it.0, it.1), it)))
+        {
             if let [(hash, tie, new)] = group[..]
                 && let Some(&[old]) = olds.get(&(hash, tie)).map(Vec::as_slice)
                 && let Some(pair) = confirm(objects, old, new)
@@ -191,42 +144,21 @@ fn pair_shape<'a>(
     }
 }
 
-fn confirm<'a>(
-    objects: &Objects<'_, 'a>,
-    old: Resource<'a>,
-    profile: &Profile<'a>,
-) -> Option<Pair<'a>> {
+fn confirm<'a>(objects: &Objects<'_, 'a>, old: Resource<'a>, profile: &Profile<'a>) -> Option<Pair<'a>> {
     let new = profile.resource;
-    let place = |it| {
-        [
-            objects.places.account(it),
-            objects.places.default_of(it, "region"),
-        ]
-    };
-    let compared = if new.after().get("region").as_str().is_some() {
-        1
-    } else {
-        2
-    };
+    let place = |it| [objects.places.account(it), objects.places.default_of(it, "region")];
+    let compared = if new.after().get("region").as_str().is_some() { 1 } else { 2 };
     let place = likeness(&place(old)[..compared], &place(new)[..compared]);
     if place == Likeness::Different || !agrees(new.after(), old.before()) {
         return None;
     }
     let is_set = |value: Value| value.as_str().is_some_and(|text| !text.is_empty());
     let is_labelled = LABELS.iter().any(|label| is_set(new.after().at(label)));
-    let is_precious = objects
-        .cx
-        .knowledge
-        .stateful
-        .get(&old.resource_type)
-        .is_some()
-        || old.before().has_sensitive();
+    let is_precious = objects.cx.knowledge.stateful.get(&old.resource_type).is_some() || old.before().has_sensitive();
     let is_sure = place == Likeness::Same && !profile.has_gaps;
     // A new key on an object that shows nothing of its key is how credentials are rotated.
     let is_rotation = old.address.without_key() == new.address.without_key()
-        && [old, new]
-            .iter()
-            .all(|it| it.address.key().starts_with("[\""));
+        && [old, new].iter().all(|it| it.address.key().starts_with("[\""));
     let severity = match (is_labelled, is_sure) {
         (false, false) => None,
         (false, true) if is_rotation => None,
@@ -235,11 +167,5 @@ fn confirm<'a>(
         (false, true) if !is_precious => Some(Severity::Info),
         (true, false) | (false, true) => Some(Severity::Warning),
     };
-    Some(Pair {
-        old,
-        new,
-        proof: Proof::Settings,
-        severity,
-        follows: profile.follows,
-    })
+    Some(Pair { old, new, proof: Proof::Settings, severity, follows: profile.follows })
 }

@@ -55,12 +55,7 @@ impl<'a> Claim<'a> {
 
     /// Whether no part of it waits for the apply.
     pub fn is_known(&self) -> bool {
-        !self
-            .name
-            .key
-            .iter()
-            .chain(&self.place)
-            .any(|term| matches!(term, Term::IdOf(_)))
+        !self.name.key.iter().chain(&self.place).any(|term| matches!(term, Term::IdOf(_)))
     }
 
     /// Whether the API refuses to create the object twice.
@@ -77,14 +72,9 @@ impl<'a> Claim<'a> {
     pub fn describe(&self, cx: &Context) -> String {
         let values = self.side.of(self.resource);
         let parts = self.identity.name.iter().chain(&self.identity.within);
-        let set = parts
-            .flat_map(Part::paths)
-            .map(|path| (path, values.at(path)))
-            .filter(|(_, value)| !value.is_blank());
-        match set
-            .map(|(path, value)| format!("{path} = {}", cx.quote(value)))
-            .join(", ")
-        {
+        let set =
+            parts.flat_map(Part::paths).map(|path| (path, values.at(path))).filter(|(_, value)| !value.is_blank());
+        match set.map(|(path, value)| format!("{path} = {}", cx.quote(value))).join(", ") {
             none if none.is_empty() => {
                 format!("the only {} there can be", self.resource.resource_type)
             }

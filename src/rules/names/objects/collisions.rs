@@ -18,28 +18,16 @@ pub struct Collision<'a> {
 }
 
 /// The collisions that this plan has a part in, among the identities that `concerns` accepts.
-pub fn find<'a>(
-    objects: &Objects<'_, 'a>,
-    concerns: impl Fn(&Identity) -> bool,
-) -> Vec<Collision<'a>> {
+pub fn find<'a>(objects: &Objects<'_, 'a>, concerns: impl Fn(&Identity) -> bool) -> Vec<Collision<'a>> {
     let mut subjects = Vec::new();
-    let is_setting = |it: &Resource| {
-        objects
-            .identities(&it.resource_type)
-            .iter()
-            .any(Identity::is_setting)
-    };
+    let is_setting = |it: &Resource| objects.identities(&it.resource_type).iter().any(Identity::is_setting);
     let rewritten = objects.changed().filter(is_setting);
     let renamed = objects.changed_in_name().filter(|it| !is_setting(it));
-    let active = rewritten.chain(renamed).filter(|it| {
-        it.action().writes() && (it.change.importing.is_none() || it.action().creates())
-    });
+    let active = rewritten
+        .chain(renamed)
+        .filter(|it| it.action().writes() && (it.change.importing.is_none() || it.action().creates()));
     for resource in active.chain(objects.imported()) {
-        if !objects
-            .identities(&resource.resource_type)
-            .iter()
-            .any(&concerns)
-        {
+        if !objects.identities(&resource.resource_type).iter().any(&concerns) {
             continue;
         }
         let mut claims = objects.claims(resource, Side::After);
@@ -48,30 +36,15 @@ pub fn find<'a>(
             let kept: HashSet<_> = before.iter().map(|claim| &claim.name).collect();
             claims.retain(|claim| claim.identity.is_setting() || !kept.contains(&claim.name));
         }
-        subjects.extend(
-            claims
-                .into_iter()
-                .filter(|claim| concerns(claim.identity) && !is_listing(claim)),
-        );
+        subjects.extend(claims.into_iter().filter(|claim| concerns(claim.identity) && !is_listing(claim)));
     }
     let mut holders = Holders::of(objects, &subjects);
     let collide = |subject: &'_ Claim<'a>, claims: Vec<Claim<'a>>| {
-        let others = claims
-            .iter()
-            .filter(|claim| !is_listing(claim) && !same(claim.resource, subject.resource));
-        let others = others
-            .map(|claim| claim.resource)
-            .dedup_by(|a, b| same(a, b))
-            .collect_vec();
-        (!others.is_empty()).then(|| Collision {
-            subject: subject.clone(),
-            others,
-        })
+        let others = claims.iter().filter(|claim| !is_listing(claim) && !same(claim.resource, subject.resource));
+        let others = others.map(|claim| claim.resource).dedup_by(|a, b| same(a, b)).collect_vec();
+        (!others.is_empty()).then(|| Collision { subject: subject.clone(), others })
     };
-    subjects
-        .iter()
-        .filter_map(|subject| collide(subject, std::mem::take(holders.claims_mut(subject)?)))
-        .collect()
+    subjects.iter().filter_map(|subject| collide(subject, std::mem::take(holders.claims_mut(subject)?))).collect()
 }
 
 /// A grant that an authoritative list repeats, or a service that is enabled twice: no fault.
@@ -81,9 +54,7 @@ fn is_listing(claim: &Claim) -> bool {
 
 impl<'a> Collision<'a> {
     pub fn addresses(&self) -> impl Iterator<Item = &'a Address> {
-        std::iter::once(self.subject.resource)
-            .chain(self.others.iter().copied())
-            .map(|it| &it.address)
+        std::iter::once(self.subject.resource).chain(self.others.iter().copied()).map(|it| &it.address)
     }
 
     /// Whether all are instances of one block.
@@ -94,21 +65,10 @@ impl<'a> Collision<'a> {
     /// Whether all are known to write the same settings.
     pub fn agrees(&self, objects: &Objects<'_, 'a>) -> bool {
         let subject = self.subject.resource;
-        let names = |argument: &str| {
-            self.subject
-                .identity
-                .parts()
-                .any(|part| part.paths().contains(&argument))
-        };
+        let names = |argument: &str| self.subject.identity.parts().any(|part| part.paths().contains(&argument));
         let is_settled = |resource: Resource<'a>| {
-            let mut unknown = resource
-                .after()
-                .entries()
-                .into_iter()
-                .filter(|(_, value)| value.is_unknown());
-            unknown.all(|(argument, _)| {
-                names(&argument) || !configured::may_set(objects.cx, resource, &argument)
-            })
+            let mut unknown = resource.after().entries().into_iter().filter(|(_, value)| value.is_unknown());
+            unknown.all(|(argument, _)| names(&argument) || !configured::may_set(objects.cx, resource, &argument))
         };
         let writes_the_same = |other: &Resource<'a>| {
             let theirs = Settings::of(other.after());
@@ -126,7 +86,6 @@ impl<'a> Collision<'a> {
         let identity = self.subject.identity;
         let is_rewrite = self.subject.resource.action() == Action::Update;
         identity.is_setting()
-            && (identity.name.is_empty()
-                || ((is_rewrite || !self.is_in_one_block()) && !self.agrees(objects)))
+            && (identity.name.is_empty() || ((is_rewrite || !self.is_in_one_block()) && !self.agrees(objects)))
     }
 }

@@ -33,31 +33,17 @@ pub fn is_ordered(cx: &Context, holder: Resource, taker: Resource) -> Answer {
     if destroys_first && (depended_on(holder, taker) || depended_on(taker, holder)) {
         return Answer::Yes;
     }
-    match (
-        cx.graph().block(&taker.address),
-        cx.graph().block(&holder.address),
-    ) {
+    match (cx.graph().block(&taker.address), cx.graph().block(&holder.address)) {
         (None, _) => Answer::CannotTell,
-        (Some(taker), Some(block)) if holder.action() != Action::CreateThenDelete => {
-            taker.waits_for(block)
-        }
+        (Some(taker), Some(block)) if holder.action() != Action::CreateThenDelete => taker.waits_for(block),
         _ => Answer::No,
     }
 }
 
 /// The one managed resource that an argument is made from, and which of its attributes.
-fn source<'a>(
-    cx: &Context<'a>,
-    resource: Resource,
-    argument: &str,
-) -> Option<(Resource<'a>, Option<String>)> {
+fn source<'a>(cx: &Context<'a>, resource: Resource, argument: &str) -> Option<(Resource<'a>, Option<String>)> {
     let referents = cx.graph().referents(resource, argument);
-    let only = referents
-        .all
-        .into_iter()
-        .exactly_one()
-        .ok()
-        .filter(|only| only.certain && referents.complete)?;
+    let only = referents.all.into_iter().exactly_one().ok().filter(|only| only.certain && referents.complete)?;
     let source = cx.index.resource(only.instance.address().as_str())?;
     source.is_managed().then_some((source, only.attribute))
 }
@@ -71,19 +57,9 @@ pub fn referent<'a>(cx: &Context<'a>, resource: Resource, argument: &str) -> Opt
 /// `scope = "${account.id}/containers/a"`, so the argument must be called after what it refers to.
 pub fn parent<'a>(cx: &Context<'a>, resource: Resource, argument: &str) -> Option<Resource<'a>> {
     let (parent, attribute) = source(cx, resource, argument)?;
-    let words = argument
-        .split(['_', '.'])
-        .filter(|word| !HANDLES.contains(word))
-        .collect_vec();
-    let initials: String = words
-        .iter()
-        .filter_map(|word| word.chars().next())
-        .collect();
-    let is_called_after = words.is_empty()
-        || parent
-            .resource_type
-            .split('_')
-            .any(|word| words.contains(&word) || word == initials);
-    (is_called_after && attribute.is_none_or(|attribute| HANDLES.contains(&attribute.as_str())))
-        .then_some(parent)
+    let words = argument.split(['_', '.']).filter(|word| !HANDLES.contains(word)).collect_vec();
+    let initials: String = words.iter().filter_map(|word| word.chars().next()).collect();
+    let is_called_after =
+        words.is_empty() || parent.resource_type.split('_').any(|word| words.contains(&word) || word == initials);
+    (is_called_after && attribute.is_none_or(|attribute| HANDLES.contains(&attribute.as_str()))).then_some(parent)
 }

@@ -17,45 +17,25 @@ impl<'a> Holders<'a> {
         let mut holders = Self(HashMap::default());
         // By kind: the first terms of all that is sought, and those that an existing object can have.
         let mut first_terms = HashMap::<_, (HashSet<_>, HashSet<_>)>::default();
-        for claim in sought
-            .iter()
-            .filter(|claim| !claim.place.contains(&Term::Untold))
-        {
-            holders
-                .0
-                .entry(claim.name.clone())
-                .or_default()
-                .entry(claim.place.clone())
-                .or_default();
+        for claim in sought.iter().filter(|claim| !claim.place.contains(&Term::Untold)) {
+            holders.0.entry(claim.name.clone()).or_default().entry(claim.place.clone()).or_default();
             let (all, existing) = first_terms.entry(claim.name.kind).or_default();
             let first = claim.name.key.first().unwrap_or(&Term::UNSET);
             all.insert(first);
             existing.extend(first.text().filter(|_| claim.is_known()));
         }
-        for &resource_type in objects
-            .cx
-            .index
-            .types()
-            .iter()
-            .filter(|_| !sought.is_empty())
-        {
+        for &resource_type in objects.cx.index.types().iter().filter(|_| !sought.is_empty()) {
             for identity in objects.identities(resource_type) {
-                let Some((all, existing)) =
-                    first_terms.get(identity.kind.as_deref().unwrap_or(resource_type))
-                else {
+                let Some((all, existing)) = first_terms.get(identity.kind.as_deref().unwrap_or(resource_type)) else {
                     continue;
                 };
                 let sieve = Sieve::new(identity, existing);
-                let candidates = objects
-                    .survivors(resource_type)
-                    .filter(|it| it.action() != Action::NoOp || sieve.passes(it));
-                for claim in candidates.flat_map(|it| {
-                    objects.claims_as(it, Side::After, identity, |term| all.contains(term))
-                }) {
-                    holders
-                        .claims_mut(&claim)
-                        .into_iter()
-                        .for_each(|claims| claims.push(claim.clone()));
+                let candidates =
+                    objects.survivors(resource_type).filter(|it| it.action() != Action::NoOp || sieve.passes(it));
+                for claim in
+                    candidates.flat_map(|it| objects.claims_as(it, Side::After, identity, |term| all.contains(term)))
+                {
+                    holders.claims_mut(&claim).into_iter().for_each(|claims| claims.push(claim.clone()));
                 }
             }
         }
@@ -78,24 +58,14 @@ struct Sieve<'s> {
 
 impl<'s> Sieve<'s> {
     fn new(identity: &'s Identity, wanted: &'s HashSet<&'s str>) -> Self {
-        let search = match identity
-            .name
-            .iter()
-            .chain(&identity.within)
-            .next()
-            .map(Part::attributes)
-        {
+        let search = match identity.name.iter().chain(&identity.within).next().map(Part::attributes) {
             Some([only]) => {
                 let key = format!("\"{}\"", only.path.rsplit('.').next().unwrap_or_default());
                 Some((only, Finder::new(&key).into_owned()))
             }
             _ => None,
         };
-        Self {
-            wanted,
-            compare: identity.compare,
-            search,
-        }
+        Self { wanted, compare: identity.compare, search }
     }
 
     /// False only if the resource cannot have a wanted name.
@@ -106,14 +76,11 @@ impl<'s> Sieve<'s> {
         let raw = resource.after().json().map_or("", Json::raw);
         finder.find_iter(raw.as_bytes()).any(|at| {
             let rest = raw.get(at + finder.needle().len()..).unwrap_or_default();
-            let value = rest
-                .trim_ascii_start()
-                .strip_prefix(':')
-                .map(str::trim_ascii_start);
+            let value = rest.trim_ascii_start().strip_prefix(':').map(str::trim_ascii_start);
             match value.and_then(|value| value.strip_prefix('"')?.split_once('"')) {
-                Some((text, _)) if !text.contains('\\') => self.wanted.contains(
-                    &*super::terms::normalized(text.into(), attribute, self.compare),
-                ),
+                Some((text, _)) if !text.contains('\\') => {
+                    self.wanted.contains(&*super::terms::normalized(text.into(), attribute, self.compare))
+                }
                 _ => value.is_some_and(|value| !value.starts_with("null")),
             }
         })

@@ -36,42 +36,23 @@ pub struct Objects<'c, 'a> {
 
 impl<'c, 'a> Objects<'c, 'a> {
     pub fn new(cx: &'c Context<'a>) -> Self {
-        Self {
-            cx,
-            places: Places::new(cx),
-            parents: RefCell::default(),
-        }
+        Self { cx, places: Places::new(cx), parents: RefCell::default() }
     }
 
     /// The changed resources that are not deposed.
     pub fn changed(&self) -> impl Iterator<Item = Resource<'a>> + Clone + use<'a> {
-        self.cx
-            .index
-            .changed()
-            .iter()
-            .copied()
-            .filter(|it| it.deposed.is_none())
+        self.cx.index.changed().iter().copied().filter(|it| it.deposed.is_none())
     }
 
     /// Like [`Self::changed`], without the updates that leave the object's name and place alone.
     pub fn changed_in_name(&self) -> impl Iterator<Item = Resource<'a>> {
         let may_rename = |diff: &&ResourceDiff| {
-            let parts = self
-                .identities(&diff.resource.resource_type)
-                .iter()
-                .flat_map(Identity::parts);
-            let mut naming = parts
-                .flat_map(Part::paths)
-                .filter_map(|path| path.split('.').next());
+            let parts = self.identities(&diff.resource.resource_type).iter().flat_map(Identity::parts);
+            let mut naming = parts.flat_map(Part::paths).filter_map(|path| path.split('.').next());
             diff.resource.action() != Action::Update
                 || naming.any(|name| diff.attributes.iter().any(|it| it.path.attribute() == name))
         };
-        self.cx
-            .diffs
-            .iter()
-            .filter(may_rename)
-            .map(|diff| diff.resource)
-            .filter(|it| it.deposed.is_none())
+        self.cx.diffs.iter().filter(may_rename).map(|diff| diff.resource).filter(|it| it.deposed.is_none())
     }
 
     /// The resources that an `import` block brings in.
@@ -87,26 +68,18 @@ impl<'c, 'a> Objects<'c, 'a> {
     }
 
     pub fn identities(&self, resource_type: &str) -> &'a [Identity] {
-        self.cx
-            .knowledge
-            .identity
-            .get(resource_type)
-            .map_or(&[], |row| &row.0)
+        self.cx.knowledge.identity.get(resource_type).map_or(&[], |row| &row.0)
     }
 
     /// Whether destroying the resource and making it again costs little.
     pub fn is_routine(&self, resource: Resource) -> bool {
-        self.identities(&resource.resource_type)
-            .iter()
-            .any(|identity| identity.routine)
+        self.identities(&resource.resource_type).iter().any(|identity| identity.routine)
     }
 
     /// The objects that a resource is known to stand for.
     pub fn claims(&self, resource: Resource<'a>, side: Side) -> Vec<Claim<'a>> {
         let identities = self.identities(&resource.resource_type).iter();
-        identities
-            .flat_map(|identity| self.claims_as(resource, side, identity, |_| true))
-            .collect()
+        identities.flat_map(|identity| self.claims_as(resource, side, identity, |_| true)).collect()
     }
 
     /// Reads no further than the first part unless `wanted` accepts one of its terms.
@@ -130,28 +103,14 @@ impl<'c, 'a> Objects<'c, 'a> {
             choices.push(terms);
         }
         // Without a name, the first parent is all there is to go by. A provider release may call it otherwise.
-        let lacks_parent = choices
-            .first()
-            .is_some_and(|terms| terms.contains(&Term::UNSET));
+        let lacks_parent = choices.first().is_some_and(|terms| terms.contains(&Term::UNSET));
         let applies = !lacks_parent && terms::satisfies(values, &identity.when, &identity.unless);
-        let Some(place) = applies
-            .then(|| self.place(resource, values, identity))
-            .flatten()
-        else {
+        let Some(place) = applies.then(|| self.place(resource, values, identity)).flatten() else {
             return Vec::new();
         };
         let kind = identity.kind.as_deref().unwrap_or(&resource.resource_type);
-        let claim = |key| Claim {
-            resource,
-            side,
-            identity,
-            name: Name { kind, key },
-            place: place.clone(),
-        };
-        terms::combinations(choices)
-            .into_iter()
-            .map(claim)
-            .collect()
+        let claim = |key| Claim { resource, side, identity, name: Name { kind, key }, place: place.clone() };
+        terms::combinations(choices).into_iter().map(claim).collect()
     }
 
     /// The values of a part that may be unset, or may be the id of an object that is yet to be made.
@@ -168,15 +127,9 @@ impl<'c, 'a> Objects<'c, 'a> {
             (true, None) => vec![Term::UNSET],
             (true, Some(argument)) => {
                 let find = || configured::parent(self.cx, resource, argument);
-                let parent = *self
-                    .parents
-                    .borrow_mut()
-                    .entry((resource.address.as_str(), argument))
-                    .or_insert_with(find);
-                parent
-                    .map(|parent| self.term_for(parent, argument, compare))
-                    .into_iter()
-                    .collect()
+                let parent =
+                    *self.parents.borrow_mut().entry((resource.address.as_str(), argument)).or_insert_with(find);
+                parent.map(|parent| self.term_for(parent, argument, compare)).into_iter().collect()
             }
         }
     }
@@ -185,9 +138,7 @@ impl<'c, 'a> Objects<'c, 'a> {
     fn term_for(&self, parent: Resource<'a>, argument: &str, compare: Comparison) -> Term<'a> {
         let name = match self.identities(&parent.resource_type) {
             _ if argument.ends_with("arn") || argument.ends_with("_id") => None,
-            [only] if only.parts().count() == 1 && only.scope != Some(Scope::Region) => {
-                only.name.first()
-            }
+            [only] if only.parts().count() == 1 && only.scope != Some(Scope::Region) => only.name.first(),
             _ => None,
         };
         let known = name.and_then(|name| terms::read(parent.after(), name, compare).terms.pop());
@@ -195,12 +146,7 @@ impl<'c, 'a> Objects<'c, 'a> {
     }
 
     /// Where an object with this identity is. `None` if that is known only after apply.
-    pub fn place(
-        &self,
-        resource: Resource<'a>,
-        values: Value<'a>,
-        identity: &'a Identity,
-    ) -> Option<Key<'a>> {
+    pub fn place(&self, resource: Resource<'a>, values: Value<'a>, identity: &'a Identity) -> Option<Key<'a>> {
         let mut place = Vec::new();
         let scope = identity.scope?;
         if scope != Scope::Global {
@@ -219,14 +165,12 @@ impl<'c, 'a> Objects<'c, 'a> {
         for part in &identity.defaults {
             let argument = part.paths().next()?;
             let is_given = !values.get(argument).is_blank()
-                && (!values.get(argument).is_unknown()
-                    || configured::may_set(self.cx, resource, argument));
+                && (!values.get(argument).is_unknown() || configured::may_set(self.cx, resource, argument));
             place.push(match is_given {
-                true => self
-                    .parent_terms(resource, values, part, identity.compare)
-                    .pop()?,
-                false => in_link(values, identity, argument)
-                    .unwrap_or_else(|| self.places.default_of(resource, argument)),
+                true => self.parent_terms(resource, values, part, identity.compare).pop()?,
+                false => {
+                    in_link(values, identity, argument).unwrap_or_else(|| self.places.default_of(resource, argument))
+                }
             });
         }
         Some(place)
@@ -235,18 +179,12 @@ impl<'c, 'a> Objects<'c, 'a> {
 
 /// The project, say, in a parent that is given as `projects/p/topics/t`.
 fn in_link<'a>(values: Value<'a>, identity: &Identity, argument: &str) -> Option<Term<'a>> {
-    identity
-        .within
-        .iter()
-        .flat_map(Part::paths)
-        .find_map(|path| {
-            let link = values.get(path).as_str()?;
-            let (_, found) = link
-                .split('/')
-                .tuple_windows()
-                .find(|(label, _)| label.strip_suffix('s') == Some(argument))?;
-            Some(Term::Text(found.to_owned().into()))
-        })
+    identity.within.iter().flat_map(Part::paths).find_map(|path| {
+        let link = values.get(path).as_str()?;
+        let (_, found) =
+            link.split('/').tuple_windows().find(|(label, _)| label.strip_suffix('s') == Some(argument))?;
+        Some(Term::Text(found.to_owned().into()))
+    })
 }
 
 /// Whether two entries of the plan are one.
@@ -256,9 +194,5 @@ pub fn same(a: Resource, b: Resource) -> bool {
 
 /// The planned values, or the last ones of a resource that goes.
 pub fn latest<'a>(resource: Resource<'a>) -> Value<'a> {
-    if resource.action().survives() {
-        resource.after()
-    } else {
-        resource.before()
-    }
+    if resource.action().survives() { resource.after() } else { resource.before() }
 }

@@ -11,16 +11,8 @@ use crate::plan::{ResourceChange, Value};
 use crate::rules::Context;
 
 /// Provider arguments that have no say in which account is used.
-const NOT_CREDENTIALS: [&str; 8] = [
-    "region",
-    "zone",
-    "alias",
-    "default_tags",
-    "default_labels",
-    "ignore_tags",
-    "features",
-    "max_retries",
-];
+const NOT_CREDENTIALS: [&str; 8] =
+    ["region", "zone", "alias", "default_tags", "default_labels", "ignore_tags", "features", "max_retries"];
 
 /// Whether two resources are in one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,16 +29,10 @@ pub fn likeness(old: &[Term], new: &[Term]) -> Likeness {
         (old, new) if old == new => Likeness::Same,
         // The state holds what the provider filled in.
         (&Term::Text(_), &Term::Default) => Likeness::Same,
-        (&Term::Text(_), &Term::SettingOf(_)) | (&Term::SettingOf(_), &Term::Text(_)) => {
-            Likeness::Maybe
-        }
+        (&Term::Text(_), &Term::SettingOf(_)) | (&Term::SettingOf(_), &Term::Text(_)) => Likeness::Maybe,
         _ => Likeness::Different,
     };
-    old.iter()
-        .zip(new)
-        .map(of_terms)
-        .min()
-        .unwrap_or(Likeness::Same)
+    old.iter().zip(new).map(of_terms).min().unwrap_or(Likeness::Same)
 }
 
 /// One `provider` block.
@@ -82,58 +68,31 @@ impl<'c, 'a> Places<'c, 'a> {
             let mut arguments = expressions.sorted_entries();
             arguments.retain(|(name, _)| !NOT_CREDENTIALS.contains(&name.as_ref()));
             // Two templates over one variable look alike in the plan, whatever their literal parts.
-            let credentials = match arguments
-                .iter()
-                .all(|(_, expression)| is_constant(*expression))
-            {
-                true => *first_with
-                    .entry((family, arguments))
-                    .or_insert(key.as_str()),
+            let credentials = match arguments.iter().all(|(_, expression)| is_constant(*expression)) {
+                true => *first_with.entry((family, arguments)).or_insert(key.as_str()),
                 false => key,
             };
             let repeats = expressions.raw().contains("\"each.");
-            providers.entry(family).or_default().push(Provider {
-                key,
-                credentials,
-                repeats,
-            });
+            providers.entry(family).or_default().push(Provider { key, credentials, repeats });
         }
         // Older plans have no entry for a default configuration that has no block.
-        for (&family, all) in providers
-            .iter_mut()
-            .filter(|(_, all)| all.iter().all(|it| it.key.contains(['.', ':'])))
-        {
+        for (&family, all) in providers.iter_mut().filter(|(_, all)| all.iter().all(|it| it.key.contains(['.', ':']))) {
             let credentials = *first_with.entry((family, Vec::new())).or_insert(family);
-            all.push(Provider {
-                key: family,
-                credentials,
-                repeats: false,
-            });
+            all.push(Provider { key: family, credentials, repeats: false });
             all.sort_by_key(|provider| provider.key);
         }
-        Self {
-            cx,
-            providers,
-            in_use: OnceCell::new(),
-            settings: RefCell::default(),
-            account_ids: OnceCell::new(),
-        }
+        Self { cx, providers, in_use: OnceCell::new(), settings: RefCell::default(), account_ids: OnceCell::new() }
     }
 
     /// The account, subscription or cluster.
     pub fn account(&self, resource: &'a ResourceChange<'a>) -> Term<'a> {
         let all = self.candidates(resource);
-        if all.iter().all(|it| {
-            !it.repeats && Some(it.credentials) == all.first().map(|first| first.credentials)
-        }) {
+        if all.iter().all(|it| !it.repeats && Some(it.credentials) == all.first().map(|first| first.credentials)) {
             return Term::UNSET;
         }
         let provider = self.provider(resource).filter(|provider| !provider.repeats);
         let configured = || self.account_ids().get(provider?.credentials).cloned();
-        match (
-            configured().or_else(|| account_id(resource.before())),
-            provider,
-        ) {
+        match (configured().or_else(|| account_id(resource.before())), provider) {
             (Some(id), _) => Term::Text(id.into()),
             (None, Some(provider)) => Term::SettingOf(provider.credentials),
             (None, None) => Term::Untold,
@@ -168,41 +127,24 @@ impl<'c, 'a> Places<'c, 'a> {
     fn provider(&self, resource: &ResourceChange) -> Option<&Provider<'a>> {
         let key = self.cx.graph().block(&resource.address)?.provider()?.key();
         let all = self.candidates(resource);
-        all.get(
-            all.binary_search_by_key(&key, |provider| provider.key)
-                .ok()?,
-        )
+        all.get(all.binary_search_by_key(&key, |provider| provider.key).ok()?)
     }
 
     /// What a provider argument comes to, if the plan or the source shows it.
     fn setting(&self, provider: &Provider<'a>, argument: &'a str) -> Option<String> {
         let evaluate = || {
             let in_use = self.in_use.get_or_init(|| {
-                self.cx
-                    .graph()
-                    .blocks()
-                    .filter_map(Block::provider)
-                    .map(|it| (it.key(), it))
-                    .collect()
+                self.cx.graph().blocks().filter_map(Block::provider).map(|it| (it.key(), it)).collect()
             });
             in_use.get(provider.key)?.text(argument)
         };
-        self.settings
-            .borrow_mut()
-            .entry((provider.key, argument))
-            .or_insert_with(evaluate)
-            .clone()
+        self.settings.borrow_mut().entry((provider.key, argument)).or_insert_with(evaluate).clone()
     }
 
     fn stated_account(&self, provider: &Provider<'a>) -> Option<String> {
         match self.setting(provider, "subscription_id") {
             Some(subscription) => Some(subscription.to_ascii_lowercase()),
-            None => Some(
-                self.setting(provider, "assume_role.role_arn")?
-                    .split(':')
-                    .nth(4)?
-                    .to_owned(),
-            ),
+            None => Some(self.setting(provider, "assume_role.role_arn")?.split(':').nth(4)?.to_owned()),
         }
     }
 
@@ -210,20 +152,11 @@ impl<'c, 'a> Places<'c, 'a> {
     fn account_ids(&self) -> &HashMap<&'a str, String> {
         self.account_ids.get_or_init(|| {
             let providers = self.providers.values().flatten();
-            let stated =
-                providers.filter_map(|it| Some((it.credentials, self.stated_account(it)?)));
+            let stated = providers.filter_map(|it| Some((it.credentials, self.stated_account(it)?)));
             let mut ids: HashMap<_, _> = stated.collect();
-            let existing = self
-                .cx
-                .plan
-                .resource_changes
-                .iter()
-                .filter(|it| it.is_managed() && it.action().survives());
+            let existing = self.cx.plan.resource_changes.iter().filter(|it| it.is_managed() && it.action().survives());
             for resource in existing.filter(|it| self.candidates(it).len() > 1) {
-                if let Some(provider) = self
-                    .provider(resource)
-                    .filter(|it| !ids.contains_key(it.credentials))
-                {
+                if let Some(provider) = self.provider(resource).filter(|it| !ids.contains_key(it.credentials)) {
                     ids.extend(account_id(resource.before()).map(|id| (provider.credentials, id)));
                 }
             }
@@ -236,9 +169,7 @@ fn is_constant(expression: Json) -> bool {
     match expression.kind() {
         Kind::Array => expression.items().all(is_constant),
         Kind::Object if expression.get("constant_value").is_some() => true,
-        Kind::Object => {
-            !expression.is_empty() && expression.entries().all(|(_, inner)| is_constant(inner))
-        }
+        Kind::Object => !expression.is_empty() && expression.entries().all(|(_, inner)| is_constant(inner)),
         _ => false,
     }
 }
@@ -247,19 +178,11 @@ fn is_constant(expression: Json) -> bool {
 fn account_id(values: Value) -> Option<String> {
     arn_field(values, 4).or_else(|| {
         let id = values.get("id").as_str()?;
-        Some(
-            id.strip_prefix("/subscriptions/")?
-                .split('/')
-                .next()?
-                .to_ascii_lowercase(),
-        )
+        Some(id.strip_prefix("/subscriptions/")?.split('/').next()?.to_ascii_lowercase())
     })
 }
 
 fn arn_field(values: Value, field: usize) -> Option<String> {
     let arn = values.get("arn").as_str()?;
-    arn.split(':')
-        .nth(field)
-        .filter(|text| !text.is_empty())
-        .map(str::to_owned)
+    arn.split(':').nth(field).filter(|text| !text.is_empty()).map(str::to_owned)
 }

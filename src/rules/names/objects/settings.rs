@@ -19,9 +19,7 @@ pub fn agrees(planned: Value, other: Value) -> bool {
         (Some(Kind::Object), Some(Kind::Object)) => {
             let (ours, theirs) = (planned.entries(), other.entries());
             let pairs = itertools::merge_join_by(ours, theirs, |a, b| a.0.cmp(&b.0));
-            pairs
-                .map(|pair| pair.or_default())
-                .all(|((_, a), (_, b))| agrees(a, b))
+            pairs.map(|pair| pair.or_default()).all(|((_, a), (_, b))| agrees(a, b))
         }
         (Some(Kind::Array), Some(Kind::Array)) => {
             let (ours, theirs) = (planned.items(), other.items());
@@ -45,13 +43,8 @@ pub fn plain(value: Value<'_>) -> Option<Json<'_>> {
         return Some(Json::NULL);
     }
     let json = value.known()?;
-    let is_plain = |json: Json| {
-        !matches!(json.kind(), Kind::Array | Kind::Object) && !json.raw().starts_with("\"{")
-    };
-    let mut members = json
-        .items()
-        .chain(json.entries().map(|(_, member)| member))
-        .peekable();
+    let is_plain = |json: Json| !matches!(json.kind(), Kind::Array | Kind::Object) && !json.raw().starts_with("\"{");
+    let mut members = json.items().chain(json.entries().map(|(_, member)| member)).peekable();
     match members.peek() {
         Some(_) => members.all(is_plain),
         None => is_plain(json),
@@ -69,9 +62,6 @@ impl<'a> Settings<'a> {
 
     pub fn get(&self, name: &str) -> Value<'a> {
         let at = self.0.binary_search_by(|entry| entry.0.as_ref().cmp(name));
-        at.ok()
-            .and_then(|at| self.0.get(at))
-            .map(|entry| entry.1)
-            .unwrap_or_default()
+        at.ok().and_then(|at| self.0.get(at)).map(|entry| entry.1).unwrap_or_default()
     }
 }

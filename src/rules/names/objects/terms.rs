@@ -90,11 +90,7 @@ pub fn scalar_text(json: Json<'_>) -> Option<Cow<'_, str>> {
 }
 
 /// The spelling by which `text` is compared.
-pub fn normalized<'a>(
-    text: Cow<'a, str>,
-    attribute: &Attribute,
-    compare: Comparison,
-) -> Cow<'a, str> {
+pub fn normalized<'a>(text: Cow<'a, str>, attribute: &Attribute, compare: Comparison) -> Cow<'a, str> {
     let mut kept = &*text;
     if attribute.last_segment {
         kept = kept.rsplit('/').next().unwrap_or(kept);
@@ -122,11 +118,8 @@ pub fn combinations<'a>(choices: Vec<Vec<Term<'a>>>) -> Vec<Key<'a>> {
 
 /// Whether `values` are known to meet all of `when` and none of `unless`.
 pub fn satisfies(values: Value, when: &Conditions, unless: &Conditions) -> bool {
-    when.iter()
-        .all(|(part, listed)| has_one_of(values, part, listed) == Some(true))
-        && unless
-            .iter()
-            .all(|(part, listed)| has_one_of(values, part, listed) == Some(false))
+    when.iter().all(|(part, listed)| has_one_of(values, part, listed) == Some(true))
+        && unless.iter().all(|(part, listed)| has_one_of(values, part, listed) == Some(false))
 }
 
 fn has_one_of(values: Value, part: &Part, listed: &[String]) -> Option<bool> {

@@ -45,14 +45,8 @@ impl<'a> Listed<'a> {
     pub fn by_owner(ownership: &'a Ownership, values: Value<'a>) -> Self {
         let mut listed = Self::default();
         for argument in values.select(&ownership.attribute) {
-            let entries = if argument.kind() == Some(Kind::Array) {
-                argument.items()
-            } else {
-                vec![argument]
-            };
-            entries
-                .into_iter()
-                .for_each(|entry| listed.add(entry, ownership.entry.keys()));
+            let entries = if argument.kind() == Some(Kind::Array) { argument.items() } else { vec![argument] };
+            entries.into_iter().for_each(|entry| listed.add(entry, ownership.entry.keys()));
         }
         listed
     }
@@ -70,53 +64,28 @@ impl<'a> Listed<'a> {
             let is_unknown = reading.unknown.is_some();
             self.has_unknown |= is_unknown;
             // "Every port" is 0 inline, and -1 or null on a standalone rule.
-            reading
-                .terms
-                .retain(|term| !matches!(term, Term::Text(text) if text == "0" || text == "-1"));
-            if reading.terms.is_empty() && !is_unknown {
-                vec![Term::UNSET]
-            } else {
-                reading.terms
-            }
+            reading.terms.retain(|term| !matches!(term, Term::Text(text) if text == "0" || text == "-1"));
+            if reading.terms.is_empty() && !is_unknown { vec![Term::UNSET] } else { reading.terms }
         };
         let keys = terms::combinations(parts.map(read).collect());
-        self.keys.extend(
-            keys.into_iter()
-                .filter(|key| key.iter().any(|term| *term != Term::UNSET)),
-        );
+        self.keys.extend(keys.into_iter().filter(|key| key.iter().any(|term| *term != Term::UNSET)));
     }
 }
 
 impl<'o, 'c, 'a> Owner<'o, 'c, 'a> {
     /// `None` if the argument can do no harm.
-    pub fn new(
-        objects: &'o Objects<'c, 'a>,
-        ownership: &'a Ownership,
-        resource: Resource<'a>,
-    ) -> Option<Self> {
+    pub fn new(objects: &'o Objects<'c, 'a>, ownership: &'a Ownership, resource: Resource<'a>) -> Option<Self> {
         let rewrites = resource.action() == Action::Update && {
-            let (before, after) = (
-                resource.before().at(&ownership.attribute),
-                resource.after().at(&ownership.attribute),
-            );
+            let (before, after) =
+                (resource.before().at(&ownership.attribute), resource.after().at(&ownership.attribute));
             !is_unset(before) && !agrees(after, before)
         };
-        let declares = ownership.style == Style::Authoritative
-            || declares_inline(objects.cx, ownership, resource);
-        (rewrites || declares).then_some(Self {
-            objects,
-            ownership,
-            resource,
-            declares,
-            rewrites,
-        })
+        let declares = ownership.style == Style::Authoritative || declares_inline(objects.cx, ownership, resource);
+        (rewrites || declares).then_some(Self { objects, ownership, resource, declares, rewrites })
     }
 
     /// The worst harm, and the rivals that suffer it.
-    pub fn against(
-        &self,
-        rivals: impl Iterator<Item = Resource<'a>>,
-    ) -> Option<(Harm, Vec<Resource<'a>>)> {
+    pub fn against(&self, rivals: impl Iterator<Item = Resource<'a>>) -> Option<(Harm, Vec<Resource<'a>>)> {
         let before = Listed::by_owner(self.ownership, self.resource.before());
         let after = Listed::by_owner(self.ownership, self.resource.after());
         let rivals = rivals.collect_vec();
@@ -124,17 +93,8 @@ impl<'o, 'c, 'a> Owner<'o, 'c, 'a> {
             Style::Authoritative => self.harm_by_list(rival, &before, &after),
             Style::Inline | Style::Ignorable => self.harm_inline(rival, &before, &after),
         };
-        let harmed = rivals
-            .iter()
-            .filter_map(|&rival| Some((harm(rival)?, rival)))
-            .collect_vec();
-        let suffering = |harm| {
-            harmed
-                .iter()
-                .filter(|it| it.0 == harm)
-                .map(|it| it.1)
-                .collect_vec()
-        };
+        let harmed = rivals.iter().filter_map(|&rival| Some((harm(rival)?, rival))).collect_vec();
+        let suffering = |harm| harmed.iter().filter(|it| it.0 == harm).map(|it| it.1).collect_vec();
         // An older rival that the owner leaves alone shows ignore_changes at work.
         let is_at_peace = self.ownership.style != Style::Authoritative
             && !self.resource.action().creates()
@@ -148,42 +108,23 @@ impl<'o, 'c, 'a> Owner<'o, 'c, 'a> {
         }
     }
 
-    fn harm_inline(
-        &self,
-        rival: Resource<'a>,
-        before: &Listed<'a>,
-        after: &Listed<'a>,
-    ) -> Option<Harm> {
+    fn harm_inline(&self, rival: Resource<'a>, before: &Listed<'a>, after: &Listed<'a>) -> Option<Harm> {
         if self.rewrites && exists(rival) {
             if self.ownership.entry.is_empty() {
                 let identities = self.objects.identities(&rival.resource_type);
-                let owns_it_all = identities
-                    .iter()
-                    .all(|it| it.is_setting() && it.within.len() == 1);
+                let owns_it_all = identities.iter().all(|it| it.is_setting() && it.within.len() == 1);
                 return Some(if owns_it_all { Harm::Now } else { Harm::Later });
             }
             let managed = Listed::by_rival(self.ownership, rival).keys;
-            if managed
-                .iter()
-                .any(|key| before.keys.contains(key) && !after.keys.contains(key))
-            {
-                return Some(if after.has_unknown && !self.declares {
-                    Harm::Later
-                } else {
-                    Harm::Now
-                });
+            if managed.iter().any(|key| before.keys.contains(key) && !after.keys.contains(key)) {
+                return Some(if after.has_unknown && !self.declares { Harm::Later } else { Harm::Now });
             }
         }
         let is_new = rival.action().creates() || self.resource.action().creates();
         (self.declares && is_new).then_some(Harm::Later)
     }
 
-    fn harm_by_list(
-        &self,
-        rival: Resource<'a>,
-        before: &Listed<'a>,
-        after: &Listed<'a>,
-    ) -> Option<Harm> {
+    fn harm_by_list(&self, rival: Resource<'a>, before: &Listed<'a>, after: &Listed<'a>) -> Option<Harm> {
         let action = self.resource.action();
         if !action.writes() && !rival.action().writes() {
             return None;
@@ -192,28 +133,15 @@ impl<'o, 'c, 'a> Owner<'o, 'c, 'a> {
             return Some(Harm::Later);
         }
         let managed = Listed::by_rival(self.ownership, rival);
-        let unlisted = managed
-            .keys
-            .iter()
-            .filter(|key| !after.keys.contains(*key))
-            .collect_vec();
+        let unlisted = managed.keys.iter().filter(|key| !after.keys.contains(*key)).collect_vec();
         if after.has_unknown {
             // An unknown entry is most likely what a new rival adds.
-            let is_partly_known = !self
-                .resource
-                .after()
-                .at(&self.ownership.attribute)
-                .is_unknown();
+            let is_partly_known = !self.resource.after().at(&self.ownership.attribute).is_unknown();
             return (is_partly_known && !unlisted.is_empty()).then_some(Harm::Later);
         }
-        let identity = self
-            .objects
-            .identities(&self.resource.resource_type)
-            .first();
-        let sweeps = action.creates()
-            && identity.is_some_and(|it| it.on_duplicate == OnDuplicate::Overwritten);
-        let drops =
-            action == Action::Update && unlisted.iter().any(|key| before.keys.contains(*key));
+        let identity = self.objects.identities(&self.resource.resource_type).first();
+        let sweeps = action.creates() && identity.is_some_and(|it| it.on_duplicate == OnDuplicate::Overwritten);
+        let drops = action == Action::Update && unlisted.iter().any(|key| before.keys.contains(*key));
         match (unlisted.is_empty(), exists(rival) && (sweeps || drops)) {
             (true, _) => managed.has_unknown.then_some(Harm::Later),
             (false, true) => Some(Harm::Now),

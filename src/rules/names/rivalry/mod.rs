@@ -33,17 +33,11 @@ pub struct Rivalry<'a> {
 
 /// The rivalries in which this plan writes one side.
 pub fn find<'a>(objects: &Objects<'_, 'a>) -> Vec<Rivalry<'a>> {
-    let written: HashSet<&str> = objects
-        .changed()
-        .filter(|it| it.action().writes())
-        .map(|it| &*it.resource_type)
-        .collect();
-    let is_active =
-        |it: &Contest| written.contains(it.owner_type) || written.contains(it.rival_type);
+    let written: HashSet<&str> =
+        objects.changed().filter(|it| it.action().writes()).map(|it| &*it.resource_type).collect();
+    let is_active = |it: &Contest| written.contains(it.owner_type) || written.contains(it.rival_type);
     let active = contests(objects).into_iter().filter(is_active);
-    active
-        .flat_map(|it| it.judge(written.contains(it.rival_type)))
-        .collect()
+    active.flat_map(|it| it.judge(written.contains(it.rival_type))).collect()
 }
 
 /// One entry of the table with one of its rival types, on one plan.
@@ -59,19 +53,11 @@ struct Contest<'o, 'c, 'a> {
 /// Those of which the plan has both types.
 fn contests<'o, 'c, 'a>(objects: &'o Objects<'c, 'a>) -> Vec<Contest<'o, 'c, 'a>> {
     let (table, types) = (&objects.cx.knowledge.ownership, objects.cx.index.types());
-    let patterns = table
-        .keys()
-        .filter_map(|key| Some((key, key.split_once('*')?)))
-        .collect_vec();
+    let patterns = table.keys().filter_map(|key| Some((key, key.split_once('*')?))).collect_vec();
     let mut contests = Vec::new();
     for &owner_type in types {
         let by_pattern = |&(key, (start, end))| {
-            Some((
-                table.get(key)?,
-                owner_type
-                    .strip_prefix::<&str>(start)?
-                    .strip_suffix::<&str>(end)?,
-            ))
+            Some((table.get(key)?, owner_type.strip_prefix::<&str>(start)?.strip_suffix::<&str>(end)?))
         };
         let own = table.get(owner_type).map(|row| (row, ""));
         let Some((row, star)) = own.or_else(|| patterns.iter().find_map(by_pattern)) else {
@@ -79,9 +65,10 @@ fn contests<'o, 'c, 'a>(objects: &'o Objects<'c, 'a>) -> Vec<Contest<'o, 'c, 'a>
         };
         let identity = objects.identities(owner_type).first();
         for ownership in &row.0 {
-            let present = ownership.rivals.iter().filter_map(|rival| {
-                types.get(types.binary_search(&&*rival.replace('*', star)).ok()?)
-            });
+            let present = ownership
+                .rivals
+                .iter()
+                .filter_map(|rival| types.get(types.binary_search(&&*rival.replace('*', star)).ok()?));
             contests.extend(present.map(|&rival_type| Contest {
                 objects,
                 ownership,
@@ -97,22 +84,13 @@ fn contests<'o, 'c, 'a>(objects: &'o Objects<'c, 'a>) -> Vec<Contest<'o, 'c, 'a>
 impl<'a> Contest<'_, '_, 'a> {
     fn judge(&self, rival_writes: bool) -> Vec<Rivalry<'a>> {
         let unchanged_matter = rival_writes && self.may_be_declared();
-        let candidates = self
-            .objects
-            .survivors(self.owner_type)
-            .filter(|it| unchanged_matter || it.action().writes());
-        let mut owners = candidates
-            .filter_map(|it| Owner::new(self.objects, self.ownership, it))
-            .collect_vec();
+        let candidates = self.objects.survivors(self.owner_type).filter(|it| unchanged_matter || it.action().writes());
+        let mut owners = candidates.filter_map(|it| Owner::new(self.objects, self.ownership, it)).collect_vec();
         if owners.is_empty() {
             return Vec::new();
         }
-        owners.sort_by_key(|owner| {
-            (
-                owner.resource.action() != Action::Update,
-                owner.resource.action() == Action::NoOp,
-            )
-        });
+        owners
+            .sort_by_key(|owner| (owner.resource.action() != Action::Update, owner.resource.action() == Action::NoOp));
         let rivals = self.by_parent(self.objects.survivors(self.rival_type));
         let mut judged = HashMap::<_, usize>::default();
         let mut found = Vec::new();
@@ -121,16 +99,8 @@ impl<'a> Contest<'_, '_, 'a> {
             for (key, met) in keys.iter().filter_map(|key| rivals.get_key_value(key)) {
                 let times = judged.entry(key).or_default();
                 if *times < MOST_OWNERS_JUDGED {
-                    let verdict = owner.against(
-                        met.iter()
-                            .copied()
-                            .filter(|rival| !same(rival, owner.resource)),
-                    );
-                    *times += if verdict.is_some() {
-                        MOST_OWNERS_JUDGED
-                    } else {
-                        1
-                    };
+                    let verdict = owner.against(met.iter().copied().filter(|rival| !same(rival, owner.resource)));
+                    *times += if verdict.is_some() { MOST_OWNERS_JUDGED } else { 1 };
                     found.extend(verdict.map(|(harm, rivals)| Rivalry {
                         owner: owner.resource,
                         ownership: self.ownership,
@@ -146,24 +116,15 @@ impl<'a> Contest<'_, '_, 'a> {
     /// Whether any block of the owner's type may claim the argument.
     fn may_be_declared(&self) -> bool {
         let is_written = |block: Block| {
-            block.resource_type() == self.owner_type
-                && block.written(&self.ownership.attribute) != Written::No
+            block.resource_type() == self.owner_type && block.written(&self.ownership.attribute) != Written::No
         };
-        self.ownership.style == Style::Authoritative
-            || self.objects.cx.graph().blocks().any(is_written)
+        self.ownership.style == Style::Authoritative || self.objects.cx.graph().blocks().any(is_written)
     }
 
-    fn by_parent(
-        &self,
-        rivals: impl Iterator<Item = Resource<'a>>,
-    ) -> HashMap<Key<'a>, Vec<Resource<'a>>> {
+    fn by_parent(&self, rivals: impl Iterator<Item = Resource<'a>>) -> HashMap<Key<'a>, Vec<Resource<'a>>> {
         let mut by_parent = HashMap::<_, Vec<_>>::default();
-        for rival in rivals
-            .filter(|it| terms::satisfies(latest(it), &self.ownership.when, &Conditions::new()))
-        {
-            self.rival_keys(rival)
-                .into_iter()
-                .for_each(|key| by_parent.entry(key).or_default().push(rival));
+        for rival in rivals.filter(|it| terms::satisfies(latest(it), &self.ownership.when, &Conditions::new())) {
+            self.rival_keys(rival).into_iter().for_each(|key| by_parent.entry(key).or_default().push(rival));
         }
         by_parent
     }
@@ -171,12 +132,7 @@ impl<'a> Contest<'_, '_, 'a> {
     /// The parts that tie the two: the owner's, and the rival's.
     fn ties(&self) -> Vec<(&'a Part, &'a Part)> {
         match self.identity.filter(|_| self.ownership.parent.is_empty()) {
-            Some(identity) => identity
-                .name
-                .iter()
-                .chain(&identity.within)
-                .map(|part| (part, part))
-                .collect(),
+            Some(identity) => identity.name.iter().chain(&identity.within).map(|part| (part, part)).collect(),
             None => self.ownership.parent.iter().collect(),
         }
     }
@@ -184,24 +140,15 @@ impl<'a> Contest<'_, '_, 'a> {
     /// A new owner is known both by its name and as the target of a reference.
     fn owner_keys(&self, owner: Resource<'a>) -> Vec<Key<'a>> {
         let mut keys = self.keys(owner, self.ties().into_iter().map(|(own, _)| own));
-        keys.extend(
-            owner
-                .action()
-                .creates()
-                .then(|| vec![Term::IdOf(owner.address.as_str()), Term::Untold]),
-        );
+        keys.extend(owner.action().creates().then(|| vec![Term::IdOf(owner.address.as_str()), Term::Untold]));
         keys
     }
 
     fn rival_keys(&self, rival: Resource<'a>) -> Vec<Key<'a>> {
         let theirs = self.ties().into_iter().map(|(_, theirs)| theirs);
-        let mut unknown = theirs
-            .clone()
-            .flat_map(Part::paths)
-            .filter(|path| rival.after().at(path).is_unknown());
+        let mut unknown = theirs.clone().flat_map(Part::paths).filter(|path| rival.after().at(path).is_unknown());
         let referent = unknown.find_map(|path| {
-            configured::referent(self.objects.cx, rival, path)
-                .filter(|it| it.resource_type == self.owner_type)
+            configured::referent(self.objects.cx, rival, path).filter(|it| it.resource_type == self.owner_type)
         });
         match referent {
             Some(owner) => vec![vec![Term::IdOf(owner.address.as_str()), Term::Untold]],
@@ -211,33 +158,15 @@ impl<'a> Contest<'_, '_, 'a> {
 
     fn keys(&self, resource: Resource<'a>, parts: impl Iterator<Item = &'a Part>) -> Vec<Key<'a>> {
         let values = latest(resource);
-        let compare = self
-            .identity
-            .map_or(Comparison::Exact, |identity| identity.compare);
-        let mut choices = parts
-            .map(|part| self.objects.parent_terms(resource, values, part, compare))
-            .collect_vec();
-        if choices
-            .first()
-            .is_some_and(|terms| terms.contains(&Term::UNSET))
-        {
+        let compare = self.identity.map_or(Comparison::Exact, |identity| identity.compare);
+        let mut choices = parts.map(|part| self.objects.parent_terms(resource, values, part, compare)).collect_vec();
+        if choices.first().is_some_and(|terms| terms.contains(&Term::UNSET)) {
             return Vec::new();
         }
-        let is_by_id = self
-            .ownership
-            .parent
-            .keys()
-            .flat_map(Part::paths)
-            .any(|path| matches!(path, "id" | "arn" | "url"));
-        if let Some(identity) = self
-            .identity
-            .filter(|identity| !is_by_id && identity.scope.is_some())
-        {
-            match self
-                .objects
-                .place(resource, values, identity)
-                .filter(|place| !place.contains(&Term::Untold))
-            {
+        let is_by_id =
+            self.ownership.parent.keys().flat_map(Part::paths).any(|path| matches!(path, "id" | "arn" | "url"));
+        if let Some(identity) = self.identity.filter(|identity| !is_by_id && identity.scope.is_some()) {
+            match self.objects.place(resource, values, identity).filter(|place| !place.contains(&Term::Untold)) {
                 Some(place) => choices.extend(place.into_iter().map(|term| vec![term])),
                 None => return Vec::new(),
             }

@@ -13,16 +13,11 @@ use crate::wording::some_of;
 pub fn strangers(objects: &Objects) -> Vec<Finding> {
     let mut managed_by_type = HashMap::default();
     let mut findings = Vec::new();
-    for owner in objects
-        .changed()
-        .filter(|it| it.action() == Action::Update || it.action().destroys())
-    {
+    for owner in objects.changed().filter(|it| it.action() == Action::Update || it.action().destroys()) {
         let row = objects.cx.knowledge.ownership.get(&owner.resource_type);
         for ownership in row.into_iter().flat_map(|row| &row.0) {
             if let Some(member_type) = &ownership.members {
-                let managed = managed_by_type
-                    .entry(member_type)
-                    .or_insert_with(|| names(objects, member_type));
+                let managed = managed_by_type.entry(member_type).or_insert_with(|| names(objects, member_type));
                 findings.extend(judge(objects, owner, &ownership.attribute, managed));
             }
         }
@@ -31,11 +26,7 @@ pub fn strangers(objects: &Objects) -> Vec<Finding> {
 }
 
 fn names<'a>(objects: &Objects<'_, 'a>, resource_type: &str) -> HashSet<Term<'a>> {
-    let parts = objects
-        .identities(resource_type)
-        .iter()
-        .flat_map(|identity| &identity.name)
-        .collect_vec();
+    let parts = objects.identities(resource_type).iter().flat_map(|identity| &identity.name).collect_vec();
     let resources = objects.cx.index.of_type(resource_type).iter();
     let values = resources.flat_map(|it| [Side::Before.of(it), Side::After.of(it)]);
     values
@@ -51,40 +42,18 @@ fn judge<'a>(
     managed: &HashSet<Term<'a>>,
 ) -> Option<Finding> {
     let cx = objects.cx;
-    let entries = |values: Value<'a>| {
-        values
-            .get(attribute)
-            .items()
-            .into_iter()
-            .filter_map(Value::json)
-            .collect::<HashSet<_>>()
-    };
-    let is_managed = |entry: &Value<'a>| {
-        entry
-            .as_str()
-            .is_some_and(|name| managed.contains(&Term::Text(name)))
-    };
+    let entries =
+        |values: Value<'a>| values.get(attribute).items().into_iter().filter_map(Value::json).collect::<HashSet<_>>();
+    let is_managed = |entry: &Value<'a>| entry.as_str().is_some_and(|name| managed.contains(&Term::Text(name)));
     if owner.after().get(attribute).has_unknown() {
         return None;
     }
     let kept = entries(owner.after());
-    let (own, mut dropped): (Vec<_>, Vec<_>) = owner
-        .before()
-        .get(attribute)
-        .items()
-        .into_iter()
-        .partition(is_managed);
+    let (own, mut dropped): (Vec<_>, Vec<_>) = owner.before().get(attribute).items().into_iter().partition(is_managed);
     dropped.retain(|entry| entry.json().is_some_and(|json| !kept.contains(&json)));
-    let last_applied = cx
-        .index
-        .drift(owner.address.as_str())
-        .map(|drift| entries(drift.before()));
-    let came_from_outside = |entry: &Value<'a>| {
-        last_applied
-            .as_ref()
-            .zip(entry.json())
-            .is_some_and(|(known, json)| !known.contains(&json))
-    };
+    let last_applied = cx.index.drift(owner.address.as_str()).map(|drift| entries(drift.before()));
+    let came_from_outside =
+        |entry: &Value<'a>| last_applied.as_ref().zip(entry.json()).is_some_and(|(known, json)| !known.contains(&json));
     let severity = if dropped.iter().any(came_from_outside) {
         Severity::Error
     } else if !dropped.is_empty() && !own.is_empty() && kept.len() <= own.len() {
