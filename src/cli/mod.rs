@@ -87,7 +87,7 @@ fn audit_all(inputs: Vec<Input>, options: &Options) -> Audited {
 fn read_and_audit(stack: &Stack, options: &Options) -> Audited {
     let bytes = match &stack.file {
         Some(file) => input::read_file(file),
-        None => input::read_stream(io::stdin().lock(), 0),
+        None => input::read_stream(io::stdin().lock()),
     };
     match bytes {
         Ok(bytes) => audit_input(&bytes, stack, options),

@@ -75,6 +75,9 @@ impl Pairing<'_, '_> {
         for (old, new) in (0..head).zip(0..head).chain(tail) {
             self.join(old, new);
         }
+        if self.left_before().count().max(self.left_after().count()) <= 1 {
+            return Some(());
+        }
         let mut places = HashMap::<Json, VecDeque<usize>>::default();
         for (old, content) in self.left_before().filter_map(|old| Some((old, before[old].known()?))) {
             places.entry(content).or_default().push_back(old);
@@ -94,7 +97,12 @@ impl Pairing<'_, '_> {
     }
 
     fn by_natural_key(&mut self) {
-        for key in NATURAL_KEYS {
+        let old_keys = self.left_before().filter_map(|old| self.before[old].json()).flat_map(Json::entries);
+        let mut present = [false; NATURAL_KEYS.len()];
+        for at in old_keys.filter_map(|(key, _)| NATURAL_KEYS.iter().position(|natural| *natural == key)) {
+            present[at] = true;
+        }
+        for (key, _) in NATURAL_KEYS.iter().zip(present).filter(|(_, is_present)| *is_present) {
             if self.left_before().next().is_none() || self.left_after().next().is_none() {
                 return;
             }

@@ -5,18 +5,20 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use positioned_io::{RandomAccessFile, ReadAt};
+use rayon::prelude::*;
+
 use super::{InputError, NotAPlan};
 
 /// The largest input that is read.
 pub const MAX_INPUT_BYTES: u64 = 2 << 30;
 
+/// Filling fresh memory is what reading costs, so a large file is read in parts, on all cores.
+const PART_BYTES: usize = 8 << 20;
+
 /// Reads a whole stream, up to the limit.
-pub fn read_stream(stream: impl Read, expected_bytes: u64) -> Result<Vec<u8>, InputError> {
-    if expected_bytes > MAX_INPUT_BYTES {
-        return Err(InputError::TooLarge);
-    }
+pub fn read_stream(stream: impl Read) -> Result<Vec<u8>, InputError> {
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(expected_bytes as usize).map_err(io::Error::from)?;
     match stream.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 {
         0..=MAX_INPUT_BYTES => Ok(bytes),
         _ => Err(InputError::TooLarge),
@@ -26,12 +28,25 @@ pub fn read_stream(stream: impl Read, expected_bytes: u64) -> Result<Vec<u8>, In
 /// Reads a whole file. One past the limit is refused unread.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, InputError> {
     let file = File::open(path)?;
-    let length = file.metadata()?.len();
-    read_stream(file, length)
+    match file.metadata()?.len() {
+        length if length > MAX_INPUT_BYTES => Err(InputError::TooLarge),
+        length if length > PART_BYTES as u64 => Ok(read_parts(file, length as usize)?),
+        _ => read_stream(file),
+    }
+}
+
+fn read_parts(file: File, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = bytemuck::allocation::try_zeroed_vec(length).map_err(|()| io::ErrorKind::OutOfMemory)?;
+    let (file, parts) = (RandomAccessFile::try_new(file)?, bytes.par_chunks_mut(PART_BYTES).enumerate());
+    parts.try_for_each(|(at, part)| file.read_exact_at((at * PART_BYTES) as u64, part))?;
+    Ok(bytes)
 }
 
 /// UTF-8, or what a byte order mark says. Plain UTF-8 is not copied.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
+    if bytes.len() as u64 > MAX_INPUT_BYTES {
+        return Err(InputError::TooLarge);
+    }
     if bytes.starts_with(b"PK\x03\x04") {
         return Err(NotAPlan::BinaryPlan.into());
     }

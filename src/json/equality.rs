@@ -2,6 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
+use itertools::{EitherOrBoth, Itertools};
+
 use super::{Json, Kind};
 
 impl PartialEq for Json<'_> {
@@ -13,13 +15,23 @@ impl PartialEq for Json<'_> {
             (Kind::Number, Kind::Number) => self.as_number() == other.as_number(),
             (Kind::String, Kind::String) => self.as_str() == other.as_str(),
             (Kind::Array, Kind::Array) => self.items().eq(other.items()),
-            (Kind::Object, Kind::Object) => self.sorted_entries() == other.sorted_entries(),
+            (Kind::Object, Kind::Object) => same_members(*self, *other),
             _ => false,
         }
     }
 }
 
 impl Eq for Json<'_> {}
+
+/// Sorts only if the keys come in different orders.
+fn same_members(one: Json, other: Json) -> bool {
+    let mut pairs = one.entries().zip_longest(other.entries());
+    match pairs.find(|pair| pair.as_ref().both().is_none_or(|(own, others)| own != others)) {
+        None => true,
+        Some(EitherOrBoth::Both(own, others)) if own.0 != others.0 => one.sorted_entries() == other.sorted_entries(),
+        Some(_) => false,
+    }
+}
 
 impl Hash for Json<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {

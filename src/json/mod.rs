@@ -6,12 +6,15 @@
 mod capture;
 mod equality;
 mod number;
+mod outline;
 mod scan;
 mod validate;
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 pub use number::Number;
+pub(crate) use outline::Outline;
 pub use validate::MAX_DEPTH;
 pub(crate) use validate::find_lone_surrogate;
 
@@ -115,13 +118,12 @@ impl<'a> Json<'a> {
 
     /// The elements of an array; nothing for any other kind.
     pub fn items(self) -> impl Iterator<Item = Json<'a>> + Clone {
-        self.children(Kind::Array)
+        scan::Values(self.inside_of(Kind::Array))
     }
 
     /// The members of an object in the order written; nothing for any other kind.
     pub fn entries(self) -> impl Iterator<Item = (Cow<'a, str>, Json<'a>)> + Clone {
-        let mut children = self.children(Kind::Object);
-        std::iter::from_fn(move || Some((children.next()?.as_str()?, children.next()?)))
+        self.members()
     }
 
     /// The members of an object by key. A repeated key stays repeated.
@@ -144,8 +146,39 @@ impl<'a> Json<'a> {
             || self.items().any(Json::has_duplicate_keys)
     }
 
-    fn children(self, kind: Kind) -> scan::Values<'a> {
-        scan::Values(if self.kind() == kind { self.inside() } else { "" })
+    /// The members of this object and of `other`, in one pass. A member that both write alike is left
+    /// out unless it is `wanted`; where their keys are not in order, it may stay.
+    pub(crate) fn entries_apart(self, other: Self, wanted: impl Fn(&str) -> bool) -> [Vec<(Cow<'a, str>, Self)>; 2] {
+        let (mut ours, mut theirs) = (self.members(), other.members());
+        let [mut own_apart, mut others_apart] = [Vec::new(), Vec::new()];
+        let mut rest = ours.0;
+        'ours: while let Some((key, value)) = ours.next() {
+            let member = &std::mem::replace(&mut rest, ours.0);
+            let (member, may_skip) = (&member[..member.len() - rest.len()], !wanted(&key));
+            loop {
+                if may_skip && theirs.skip_written_as(member) {
+                    continue 'ours;
+                }
+                let order = theirs.next_key().map_or(Ordering::Greater, |(their_key, _)| their_key.cmp(&key));
+                if order.is_le() {
+                    others_apart.extend(theirs.next());
+                }
+                if order.is_ge() {
+                    break;
+                }
+            }
+            own_apart.push((key, value));
+        }
+        others_apart.extend(theirs);
+        [own_apart, others_apart]
+    }
+
+    fn members(self) -> scan::Members<'a> {
+        scan::Members(self.inside_of(Kind::Object))
+    }
+
+    fn inside_of(self, kind: Kind) -> &'a str {
+        if self.kind() == kind { self.inside() } else { "" }
     }
 
     /// What stands between the quotes or brackets.
@@ -177,6 +210,16 @@ mod tests {
         assert!(document.get("c").unwrap().is_null());
         assert!(document.get("b").is_none());
         assert!(json("[ \n ]").is_empty());
+    }
+
+    #[test]
+    fn only_members_written_alike_are_not_apart() {
+        let (old, new) =
+            (json(r#"{"a":1,"b":1,"c":[],"e":2,"f":0}"#), json(r#"{"a":1,"b":12,"d":3,"e":2,"f":0,"g":1}"#));
+        let keys = old
+            .entries_apart(new, |key| key == "f")
+            .map(|side| side.into_iter().map(|(key, _)| key).collect::<String>());
+        assert_eq!(keys, ["bcf", "bdfg"]);
     }
 
     #[test]

@@ -1,8 +1,10 @@
 //! Finds where a value ends, in text that serde_json has already accepted.
 
+use std::borrow::Cow;
+
 use super::Json;
 
-/// The values in the inside of an array or object. An object gives key, value, key, value.
+/// The values in the inside of an array.
 #[derive(Clone)]
 pub(super) struct Values<'a>(pub &'a str);
 
@@ -11,14 +13,59 @@ impl<'a> Iterator for Values<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Json<'a>> {
-        let start = self.0.bytes().position(|byte| !is_separator(byte))?;
-        let rest = self.0.get(start..)?;
+        let rest = past_separators(self.0)?;
         let (value, rest) = rest.split_at_checked(value_length(rest.as_bytes()))?;
         self.0 = rest;
         Some(Json(value))
     }
 }
 
+/// The members in the inside of an object.
+#[derive(Clone)]
+pub(super) struct Members<'a>(pub &'a str);
+
+impl<'a> Iterator for Members<'a> {
+    type Item = (Cow<'a, str>, Json<'a>);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (key, rest) = self.next_key()?;
+        let mut values = Values(rest);
+        let value = values.next()?;
+        self.0 = values.0;
+        Some((key, value))
+    }
+}
+
+impl<'a> Members<'a> {
+    /// The key that comes next, and the text after it.
+    #[inline]
+    pub fn next_key(&self) -> Option<(Cow<'a, str>, &'a str)> {
+        let text = past_separators(self.0)?;
+        let end = 1 + next_quote_or_backslash(text.as_bytes().get(1..)?)?;
+        if text.as_bytes()[end] == b'"' {
+            return Some((Cow::Borrowed(text.get(1..end)?), text.get(end + 1..)?));
+        }
+        let (key, rest) = text.split_at_checked(string_end(text.as_bytes(), end))?;
+        Some((Json(key).as_str()?, rest))
+    }
+
+    /// Passes over the next member if it is written as `member`, without scanning it.
+    #[inline]
+    pub fn skip_written_as(&mut self, member: &str) -> bool {
+        let rest =
+            past_separators(self.0).zip(past_separators(member)).and_then(|(own, member)| own.strip_prefix(member));
+        // `1` is a prefix of `12`.
+        rest.filter(|rest| rest.bytes().next().is_none_or(is_separator)).map(|rest| self.0 = rest).is_some()
+    }
+}
+
+#[inline]
+fn past_separators(text: &str) -> Option<&str> {
+    text.get(text.bytes().position(|byte| !is_separator(byte))?..)
+}
+
+#[inline]
 fn is_separator(byte: u8) -> bool {
     byte <= b' ' || byte == b',' || byte == b':'
 }

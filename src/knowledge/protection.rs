@@ -6,8 +6,11 @@ use serde::Deserialize;
 use super::Mention;
 use super::condition::Condition;
 
+/// The key of the row for types that have none.
+pub const UNLISTED: &str = "unlisted";
+
 /// What makes a type's delete fail or do nothing. The row of `PROVIDER_*` adds to each type's own,
-/// and the row `*` stands in for a type that has none.
+/// and the row `unlisted` stands in for a type that has none.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(rename = "Protection")]
@@ -38,7 +41,7 @@ pub struct FinalSnapshot {
 
 impl super::Row for Row {
     fn mentions(&self, key: &str) -> Vec<Mention> {
-        if key.contains('*') {
+        if key.contains('*') || key == UNLISTED {
             return Vec::new();
         }
         let tested = self.protected_when.iter().chain(&self.kept_when).flat_map(Condition::paths);

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-use super::{Mention, Table};
+use super::Mention;
 
 /// How the attributes of a type may be respelled. Attributes are dotted paths without indexes:
 /// `*` stands for part of a name or one map key, and `**` for any number of nested blocks.
@@ -114,14 +114,6 @@ fn fits(parts: &[Option<WildMatch>], path: &[Name]) -> bool {
         ([Some(part), rest @ ..], [name, below @ ..]) => fits(rest, below) && part.matches(name.text),
         (_, []) => false,
     }
-}
-
-/// The rows of `table` that cover a type: its own, then those of its prefixes, then `*`.
-pub fn covering<'t, R: super::Row>(table: &'t Table<R>, resource_type: &str) -> Vec<&'t R> {
-    let prefixes =
-        resource_type.rmatch_indices('_').filter_map(|(at, _)| table.get(&format!("{}_*", &resource_type[..at])));
-    let own = table.get(resource_type).into_iter();
-    own.chain(prefixes).chain(table.get("*")).collect()
 }
 
 impl super::Row for Row {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 
@@ -55,6 +56,8 @@ static BUILTIN: &[BuiltinRow] = include!(concat!(env!("OUT_DIR"), "/knowledge.rs
 /// The rows of one topic. A user's row replaces the built-in one with the same key.
 pub struct Table<R> {
     builtin: &'static [BuiltinRow],
+    /// By key without its final `*`.
+    positions: OnceLock<HashMap<&'static str, usize>>,
     parsed: Vec<OnceLock<Box<R>>>,
     added: BTreeMap<String, R>,
 }
@@ -63,12 +66,22 @@ impl<R: Row> Table<R> {
     pub(super) fn new(topic: &str, added: BTreeMap<String, R>) -> Self {
         let start = BUILTIN.partition_point(|row| row.topic < topic);
         let builtin = &BUILTIN[start..BUILTIN.partition_point(|row| row.topic <= topic)];
-        Self { builtin, parsed: builtin.iter().map(|_| OnceLock::new()).collect(), added }
+        Self { builtin, positions: OnceLock::new(), parsed: builtin.iter().map(|_| OnceLock::new()).collect(), added }
     }
 
     /// The row for a resource type.
     pub fn get(&self, key: &str) -> Option<&R> {
         self.added.get(key).or_else(|| Some(self.builtin_row(self.position(key)?)))
+    }
+
+    /// The rows that cover a type: its own, those of its prefixes such as `aws_*`, longest first, then `*`.
+    pub fn covering<'t>(&'t self, resource_type: &str) -> impl Iterator<Item = &'t R> + Clone {
+        let prefixes = resource_type.rmatch_indices('_').map(|(at, _)| &resource_type[..=at]).chain([""]);
+        let of_prefix = |prefix: &str| match self.added.is_empty() {
+            true => Some(self.builtin_row(self.position(prefix)?)),
+            false => self.get(&format!("{prefix}*")),
+        };
+        self.get(resource_type).into_iter().chain(prefixes.filter_map(of_prefix))
     }
 
     /// Every key in order, without parsing a row.
@@ -88,7 +101,8 @@ impl<R: Row> Table<R> {
     }
 
     fn position(&self, key: &str) -> Option<usize> {
-        self.builtin.binary_search_by_key(&key, |row| row.key).ok()
+        let index = || self.builtin.iter().map(|row| row.key.trim_end_matches('*')).zip(0..).collect();
+        self.positions.get_or_init(index).get(key.trim_end_matches('*')).copied()
     }
 
     fn builtin_row(&self, at: usize) -> &R {

@@ -32,6 +32,11 @@ pub fn segments(mut text: &str) -> impl Iterator<Item = Segment<'_>> + Clone {
     })
 }
 
+/// The provider's part of a type's name: `aws` of `aws_subnet`.
+pub fn provider_of(resource_type: &str) -> &str {
+    resource_type.split_once('_').map_or(resource_type, |(provider, _)| provider)
+}
+
 fn segment_length(text: &str) -> usize {
     let (mut quoted, mut escaped) = (false, false);
     let ends_here = |byte| {

@@ -1,9 +1,12 @@
 //! The entries of `resource_changes`, `resource_drift`, `deferred_changes` and `output_changes`.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 
+use super::mask::Mask;
+use super::value::Outlines;
 use super::{Action, Address, Reason, Value, null_as_default, segments};
 use crate::json::Json;
 
@@ -65,11 +68,14 @@ pub struct Change<'a> {
     #[serde(borrow)]
     after: Option<Json<'a>>,
     #[serde(borrow)]
-    after_unknown: Option<Json<'a>>,
+    after_unknown: Option<Mask<'a>>,
     #[serde(borrow)]
-    before_sensitive: Option<Json<'a>>,
+    before_sensitive: Option<Mask<'a>>,
     #[serde(borrow)]
-    after_sensitive: Option<Json<'a>>,
+    after_sensitive: Option<Mask<'a>>,
+    /// Of `before` and `after`.
+    #[serde(skip)]
+    outlines: OnceLock<Box<[Outlines; 2]>>,
     /// The attributes that force a replacement, each an array of keys, indexes or set elements.
     #[serde(default, borrow, deserialize_with = "null_as_default")]
     pub replace_paths: Vec<Json<'a>>,
@@ -108,13 +114,20 @@ pub struct RelevantAttribute<'a> {
 
 impl<'a> Change<'a> {
     /// The refreshed value; null on create.
-    pub fn before(&self) -> Value<'a> {
-        Value::new(self.before.or(Some(Json::NULL)), None, self.before_sensitive)
+    pub fn before(&self) -> Value<'_> {
+        let sensitive = self.before_sensitive.unwrap_or_default();
+        Value::masked(self.before.or(Some(Json::NULL)), Mask::Clear, sensitive, self.outlines().map(|both| &both[0]))
     }
 
     /// The planned value; null on delete.
-    pub fn after(&self) -> Value<'a> {
-        Value::new(self.after.or(Some(Json::NULL)), self.after_unknown, self.after_sensitive)
+    pub fn after(&self) -> Value<'_> {
+        let (unknown, sensitive) = (self.after_unknown.unwrap_or_default(), self.after_sensitive.unwrap_or_default());
+        Value::masked(self.after.or(Some(Json::NULL)), unknown, sensitive, self.outlines().map(|both| &both[1]))
+    }
+
+    /// Every rule looks at what changes, but few look at an unchanged object.
+    fn outlines(&self) -> Option<&[Outlines; 2]> {
+        (self.action != Action::NoOp).then(|| &**self.outlines.get_or_init(Box::default))
     }
 
     /// Whether the producer wrote sensitivity masks at all.
@@ -130,12 +143,12 @@ impl<'a> ResourceChange<'a> {
     }
 
     /// The refreshed value; null on create.
-    pub fn before(&self) -> Value<'a> {
+    pub fn before(&self) -> Value<'_> {
         self.change.before()
     }
 
     /// The planned value; null on delete.
-    pub fn after(&self) -> Value<'a> {
+    pub fn after(&self) -> Value<'_> {
         self.change.after()
     }
 

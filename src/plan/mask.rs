@@ -3,7 +3,9 @@
 
 use std::borrow::Cow;
 
-use crate::json::{Json, Kind};
+use serde::{Deserialize, Deserializer};
+
+use crate::json::{Json, Kind, Outline};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) enum Mask<'a> {
@@ -12,6 +14,12 @@ pub(super) enum Mask<'a> {
     All,
     /// A container with `true` somewhere in it.
     Parts(Json<'a>),
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Mask<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Json::deserialize(deserializer).map(Some).map(Self::of)
+    }
 }
 
 impl<'a> Mask<'a> {
@@ -37,9 +45,9 @@ impl<'a> Mask<'a> {
         matches!(self, Self::Parts(json) if json.kind() != kind)
     }
 
-    pub fn get(self, key: &str) -> Self {
+    pub fn get(self, key: &str, outline: Option<&Outline>) -> Self {
         match self {
-            Self::Parts(json) => Self::of(json.get(key)),
+            Self::Parts(json) => Self::of(outline.map_or_else(|| json.get(key), |outline| outline.get(json, key))),
             whole => whole,
         }
     }

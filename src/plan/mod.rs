@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer};
 
 pub use action::{Action, Reason};
-pub use address::{Address, Segment, segments};
+pub use address::{Address, Segment, provider_of, segments};
 pub use change::{ActionInvocation, Change, DeferredChange, Mode, RelevantAttribute, ResourceChange};
 pub use checks::{Check, CheckAddress, CheckInstance, CheckProblem, CheckStatus};
 pub use configuration::Configuration;

@@ -28,6 +28,8 @@ impl<'a> Secrets<'a> {
         let mut builder = AhoCorasick::builder();
         // `lower()` of a secret is still the secret.
         builder.ascii_case_insensitive(true).match_kind(MatchKind::Standard);
+        // The prefilter guesses that `v` or `-` is rare, and in a plan no letter is.
+        builder.prefilter(false);
         let matcher = (!all.is_empty()).then(|| builder.build(patterns)).transpose();
         Ok(Self { matcher: matcher.map_err(|_| TooManySecrets)?, all })
     }

@@ -39,7 +39,6 @@ pub use line_endings::LineEnding;
 use super::{AttributeChange, ResourceDiff};
 use crate::facts::Facts;
 use crate::json::Kind;
-use crate::knowledge::spelling::covering;
 use crate::plan::{Action, Value};
 use place::Place;
 
@@ -53,7 +52,7 @@ pub fn explain<'a>(diff: &mut ResourceDiff<'a>, facts: &Facts<'a>) {
     if !resource.action().writes() && diff.attributes.is_empty() {
         return;
     }
-    let rows = covering(&facts.knowledge.spelling, &resource.resource_type);
+    let rows: Vec<_> = facts.knowledge.spelling.covering(&resource.resource_type).collect();
     let root = Place { resource, rows: &rows, path: &[], is_element: false };
     let reasons = attributes::reasons(&diff.attributes, root);
     for (change, reason) in diff.attributes.iter_mut().zip(reasons) {

@@ -1,6 +1,6 @@
 //! A resource that holds data is destroyed.
 
-use super::rows::{is_kept, own_and_shared};
+use super::rows::is_kept;
 use crate::diff::ResourceDiff;
 use crate::knowledge::stateful;
 use crate::plan::{Action, Reason, ResourceChange};
@@ -73,7 +73,7 @@ fn stakes(cx: &Context, resource: &ResourceChange, row: &stateful::Row) -> Vec<S
             false => format!("{force} is off, so the apply fails here unless it is empty"),
         }));
     }
-    let protections = own_and_shared(&cx.knowledge.protection, &resource.resource_type);
+    let protections = cx.knowledge.protection.covering(&resource.resource_type);
     for snapshot in protections.filter_map(|row| row.final_snapshot.as_ref()) {
         let name = before.at(&snapshot.name);
         if before.at(&snapshot.skip).as_bool() == Some(true) {

@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use super::links;
 use super::measures::{advice, describe, may_exceed, size};
-use super::rows::own_and_shared;
 use crate::diff::ResourceDiff;
 use crate::knowledge::limits::{Limit, Measure};
 use crate::plan::{Action, ResourceChange, Value};
@@ -40,7 +39,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     for (resource_type, diffs) in
         written.into_group_map_by(|diff| &*diff.resource.resource_type).into_iter().sorted_by_key(|(key, _)| *key)
     {
-        let limits = own_and_shared(&cx.knowledge.limits, resource_type).flatten();
+        let limits = cx.knowledge.limits.covering(resource_type).flatten();
         let (sums, singles): (Vec<_>, Vec<_>) = limits.partition(|limit| !limit.per.is_empty());
         let singles = singles.into_iter().sorted_by_key(|limit| &limit.attribute).collect_vec();
         for limits in singles.chunk_by(|a, b| a.attribute == b.attribute) {

@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use super::rows::provider_of;
 use crate::graph::{Answer, Block, Referent};
 use crate::json::Json;
-use crate::plan::{Address, ResourceChange};
+use crate::plan::{Address, ResourceChange, provider_of};
 use crate::rules::Context;
 
 fn managed<'a>(referent: &Referent<'a>) -> Option<&'a ResourceChange<'a>> {

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use ipnet::IpNet;
 
-use super::rows::provider_of;
 use super::{elements, links};
 use crate::knowledge::subnets::{Role, Row};
-use crate::plan::{ResourceChange, Value};
+use crate::plan::{ResourceChange, Value, provider_of};
 use crate::rules::Context;
 
 /// Two resources with the same key are in the same network. Different keys prove nothing.

@@ -1,6 +1,5 @@
 //! The region that a resource is in, or that a reference points to.
 
-use super::rows::own_and_shared;
 use crate::plan::{ResourceChange, Value};
 use crate::rules::Context;
 
@@ -46,9 +45,8 @@ impl<'a> Region<'a> {
     }
 
     /// The region in a resource's own attributes, after the apply.
-    pub fn of(cx: &Context, resource: &ResourceChange<'a>) -> Option<Self> {
-        let attribute =
-            own_and_shared(&cx.knowledge.regions, &resource.resource_type).find_map(|row| row.region.as_ref())?;
+    pub fn of(cx: &Context, resource: &'a ResourceChange<'a>) -> Option<Self> {
+        let attribute = cx.knowledge.regions.covering(&resource.resource_type).find_map(|row| row.region.as_ref())?;
         Self::named(resource.after().at(attribute))
     }
 

@@ -4,8 +4,9 @@ use std::cell::LazyCell;
 
 use foldhash::HashMap;
 
-use super::rows::{is_kept, own_and_shared};
+use super::rows::is_kept;
 use crate::knowledge::condition::Condition;
+use crate::knowledge::protection::UNLISTED;
 use crate::knowledge::protection::{self, FinalSnapshot};
 use crate::plan::{Action, Address, ResourceChange};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
@@ -46,8 +47,8 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn refusal(cx: &Context, resource: &ResourceChange) -> Option<Finding> {
     let table = &cx.knowledge.protection;
-    let stand_in = table.get("*").filter(|_| table.get(&resource.resource_type).is_none());
-    let mut rows = own_and_shared(table, &resource.resource_type).chain(stand_in);
+    let stand_in = table.get(UNLISTED).filter(|_| table.get(&resource.resource_type).is_none());
+    let mut rows = table.covering(&resource.resource_type).chain(stand_in);
     let unnamed =
         rows.clone().filter_map(|row| row.final_snapshot.as_ref()).find(|snapshot| lacks_name(resource, snapshot));
     let protection =

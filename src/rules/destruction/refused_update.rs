@@ -73,7 +73,7 @@ fn makes_change(resource: &ResourceChange, refusal: &Refusal) -> Option<bool> {
     })
 }
 
-fn old_value<'a>(resource: &ResourceChange<'a>, refusal: &Refusal) -> Value<'a> {
+fn old_value<'a>(resource: &'a ResourceChange<'a>, refusal: &Refusal) -> Value<'a> {
     let before = resource.before();
     let actual = refusal.actual.as_ref().map(|actual| before.at(actual)).filter(|actual| !actual.is_blank());
     actual.unwrap_or_else(|| before.at(&refusal.attribute))
@@ -84,7 +84,7 @@ fn amount(value: Value) -> Option<i64> {
     value.as_i64().or_else(|| value.as_str()?.parse().ok())
 }
 
-fn removed<'a>(resource: &ResourceChange<'a>, path: &str) -> Option<Value<'a>> {
+fn removed<'a>(resource: &'a ResourceChange<'a>, path: &str) -> Option<Value<'a>> {
     let kept: HashSet<_> = resource.after().select(path).into_iter().map(Value::known).collect::<Option<_>>()?;
     resource.before().select(path).into_iter().find(|old| old.known().is_some_and(|old| !kept.contains(&old)))
 }

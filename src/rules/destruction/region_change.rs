@@ -8,8 +8,7 @@ use itertools::Itertools;
 use super::elements;
 use super::links;
 use super::places::Region;
-use super::rows::{own_and_shared, provider_of};
-use crate::plan::{Action, Address, ResourceChange, Value, segments};
+use crate::plan::{Action, Address, ResourceChange, Value, provider_of, segments};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
 pub const RULE: Rule = Rule {
@@ -90,7 +89,7 @@ fn impossible_reference<'a>(
     from: &Region<'a>,
     by_id: Option<&ById<'a>>,
 ) -> Option<Crossing<'a>> {
-    own_and_shared(&cx.knowledge.regions, &resource.resource_type).flat_map(|row| &row.local).find_map(|attribute| {
+    cx.knowledge.regions.covering(&resource.resource_type).flat_map(|row| &row.local).find_map(|attribute| {
         let mut values = elements(resource.after(), attribute);
         let (to, target) = values.find_map(|value| {
             let targets = by_id.map(|by_id| referents(cx, resource, attribute, value, by_id)).unwrap_or_default();

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::links;
 use super::places::Region;
-use super::rows::{is_local, provider_of};
+use super::rows::is_local;
 use crate::knowledge::stateful;
-use crate::plan::{Action, Mode, ResourceChange};
+use crate::plan::{Action, Mode, ResourceChange, provider_of};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::{count, some_of};
 
@@ -137,7 +137,7 @@ fn wholesale(cx: &Context, cloud: &str, provider: Option<&str>, gone: &[&Resourc
 
 /// Before version 6 the AWS provider looks for every object in its current region. From then on an
 /// object keeps a `region` of its own.
-fn former_region<'a>(cx: &Context, gone: &[&ResourceChange<'a>]) -> Option<Region<'a>> {
+fn former_region<'a>(cx: &Context, gone: &[&'a ResourceChange<'a>]) -> Option<Region<'a>> {
     let regional = gone.iter().filter(|drift| drift.before().get("region").is_absent());
     let mut regions = regional.filter_map(|drift| {
         Some((Region::in_reference(drift.before().get("arn"))?, links::provider_region(cx, drift)?))

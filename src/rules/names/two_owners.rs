@@ -1,7 +1,7 @@
 //! Two resources manage one thing and overwrite each other.
 
 use super::objects::collisions::{self, Collision};
-use super::objects::holders::Holders;
+use super::objects::holders::{Holder, Holders};
 use super::objects::{Claim, Objects, Side};
 use super::rivalry::{self, Harm, Rivalry};
 use super::{examples, grouped};
@@ -118,11 +118,11 @@ fn deleted_for_both(objects: &Objects) -> Vec<Finding> {
     let mut claims: Vec<_> = deleted.flat_map(|it| objects.claims(it, Side::Before)).collect();
     claims.retain(|claim| claim.held().is_none() && claim.identity.on_duplicate != OnDuplicate::Allowed);
     let mut holders = Holders::of(objects, &claims);
-    let stays = |it: &Claim| {
+    let stays = |it: &Holder| {
         matches!(it.resource.action(), Action::NoOp | Action::Update) && it.resource.change.importing.is_none()
     };
     let shared = claims.iter().filter_map(|old| {
-        let others = holders.claims_mut(old)?;
+        let others = holders.of_object(old)?;
         others.retain(stays);
         others.truncate(1);
         let other = others.first()?.resource;

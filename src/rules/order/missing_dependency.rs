@@ -121,7 +121,7 @@ fn fix<'g>(cx: &Context, waiter: Block<'g>, needed: impl Iterator<Item = Block<'
     for needed in needed {
         match waiter.depends_on_for(needed).filter(|entry| calls_take_it || entry.holder.kind() != BlockKind::Module) {
             Some(DependsOn { holder, target }) => {
-                drop(entries.entry(holder).or_default().insert(target.local_address()))
+                entries.entry(holder).or_default().insert(target.local_address());
             }
             None => out_of_reach.push(needed),
         }

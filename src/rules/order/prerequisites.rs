@@ -1,7 +1,5 @@
 //! The pairs of the `ordering` table: two new resources that share an object, and nothing between them.
 
-use std::borrow::Cow;
-
 use foldhash::{HashMap, HashSet};
 use itertools::{Itertools, chain};
 
@@ -9,7 +7,6 @@ use super::gap::{Blocks, Gap, Standing, is_absent, judged};
 use super::public_policy::may_be_public;
 use super::target::{Target, TargetIndex};
 use crate::graph::{Answer, Graph, Instance};
-use crate::knowledge::Knowledge;
 use crate::knowledge::ordering::Prerequisite;
 
 const API_SWITCH: &str = "google_project_service";
@@ -18,7 +15,7 @@ const API_IS_OFF: &str = "its API refuses calls until it is enabled";
 pub fn gaps<'g>(blocks: &Blocks<'g>) -> Vec<Gap<'g>> {
     let (mut gaps, mut apis) = (Vec::new(), HashMap::default());
     for &resource_type in blocks.types.iter().filter(|name| blocks.creates_any(name)) {
-        for row in rows(blocks.knowledge, resource_type) {
+        for row in blocks.knowledge.ordering.covering(resource_type).flatten() {
             let needed =
                 blocks.absent(chain!(row.needs.iter().map(String::as_str), row.api.as_ref().map(|_| API_SWITCH)));
             let suspects = blocks.suspects(resource_type, &needed, &row.unless_after);
@@ -36,13 +33,6 @@ pub fn gaps<'g>(blocks: &Blocks<'g>) -> Vec<Gap<'g>> {
         }
     }
     gaps
-}
-
-/// A type's own row, and those of its prefixes.
-fn rows<'g>(knowledge: &'g Knowledge, resource_type: &'g str) -> impl Iterator<Item = &'g Prerequisite> {
-    let prefixes = resource_type.match_indices('_').filter_map(|(at, _)| resource_type.get(..at));
-    let keys = chain!([Cow::Borrowed(resource_type)], prefixes.map(|prefix| format!("{prefix}_*").into()));
-    keys.filter_map(|key| knowledge.ordering.get(&key)).flatten()
 }
 
 fn applies<'g>(graph: &'g Graph<'g>, row: &Prerequisite, waiter: Instance<'g>) -> bool {
@@ -70,7 +60,8 @@ fn enablers<'g>(blocks: &Blocks<'g>, api: &str) -> TargetIndex<'g> {
     let enables = |switch: &Instance| switch.values().get("service").as_str().is_some_and(|service| service == api);
     let switches = blocks.instances(API_SWITCH).filter(enables).collect_vec();
     let uses_api = |name: &&&'g str| {
-        !switches.is_empty() && rows(blocks.knowledge, name).any(|row| row.api.as_deref() == Some(api))
+        !switches.is_empty()
+            && blocks.knowledge.ordering.covering(name).flatten().any(|row| row.api.as_deref() == Some(api))
     };
     let users = blocks.types.iter().filter(uses_api).flat_map(|name| blocks.instances(name));
     let existing = users.filter(|user| !is_absent(*user));

@@ -139,7 +139,7 @@ impl<'g> Target<'g> {
 /// The referents that can be the object meant: resources of the same provider, so not a `random_id` in a name.
 /// Of those that an index picks among, one stands for its block; a choice between blocks would be a guess.
 fn plausible<'g>(from: Block<'g>, mut referents: Vec<Referent<'g>>) -> Vec<Referent<'g>> {
-    let provider = |block: Block<'g>| block.resource_type().split('_').next();
+    let provider = |block: Block<'g>| crate::plan::provider_of(block.resource_type());
     referents.retain(|referent| {
         let managed = referent.instance.change().is_some_and(|change| change.is_managed());
         managed && provider(referent.instance.block) == provider(from)

@@ -4,7 +4,6 @@ use super::grouping::{Hit, grouped};
 use super::unknowns::{Sources, Unknowns, argument, may_cause};
 use crate::diff::{AttributeChange, ResourceDiff};
 use crate::graph::{Answer, Block, FunctionUse, Written};
-use crate::knowledge::spelling::covering;
 use crate::plan::{Action, Address};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
@@ -63,8 +62,8 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn is_trigger(diff: &ResourceDiff, change: &AttributeChange, cx: &Context) -> bool {
-    let rows = covering(&cx.knowledge.volatility, &diff.resource.resource_type);
-    rows.iter().flat_map(|row| &row.triggers).any(|name| name == change.path.attribute())
+    let rows = cx.knowledge.volatility.covering(&diff.resource.resource_type);
+    rows.flat_map(|row| &row.triggers).any(|name| name == change.path.attribute())
 }
 
 fn call(function: &FunctionUse, block: Block) -> Cause {

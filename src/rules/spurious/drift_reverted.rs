@@ -6,7 +6,6 @@ use itertools::Itertools;
 use super::grouping::{Hit, by_block};
 use crate::diff::{AttributeChange, ResourceDiff};
 use crate::json::{Json, Kind};
-use crate::knowledge::spelling::covering;
 use crate::plan::{Action, Value};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
@@ -68,8 +67,8 @@ fn reverted<'a>(diff: &'a ResourceDiff<'a>, cx: &'a Context) -> Option<Hit<'a>> 
 
 /// A refresh can copy default tags into `tags`. If the effective set did not drift, nothing did.
 fn is_echo(change: &AttributeChange, drift: &ResourceDiff, cx: &Context) -> bool {
-    let rows = covering(&cx.knowledge.spelling, &drift.resource.resource_type);
-    let effective = rows.iter().find_map(|row| row.merged.get(change.path.attribute()));
+    let mut rows = cx.knowledge.spelling.covering(&drift.resource.resource_type);
+    let effective = rows.find_map(|row| row.merged.get(change.path.attribute()));
     effective.is_some_and(|name| {
         let (applied, live) = (drift.resource.before().get(name), drift.resource.after().get(name));
         !live.is_blank() && applied.same_as(live)
@@ -149,7 +148,7 @@ fn is_restored(old: Value, new: Value) -> bool {
 
 fn finding(hits: &[Hit], cx: &Context) -> Finding {
     let first = &hits[0];
-    let rows = covering(&cx.knowledge.volatility, &first.diff.resource.resource_type);
+    let rows: Vec<_> = cx.knowledge.volatility.covering(&first.diff.resource.resource_type).collect();
     let adjuster = first.changes.iter().find_map(|change| {
         let names = change.path.keys().join(".");
         Some((&change.path, rows.iter().find_map(|row| row.adjusted_by.get(&names))?))

@@ -10,7 +10,6 @@ use super::grouping::{Hit, grouped, is_forced};
 use super::unknowns::{argument, dependencies};
 use crate::diff::{AttributeChange, ResourceDiff};
 use crate::graph::{Block, Written};
-use crate::knowledge::spelling::covering;
 use crate::knowledge::volatility::Row;
 use crate::plan::{StateResource, Value};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
@@ -81,7 +80,7 @@ fn lookup_of<'a>(
 fn results<'a>(cx: &'a Context) -> Results<'a> {
     let mut results = Results::default();
     for lookup in cx.index.data_sources() {
-        let rows = covering(&cx.knowledge.volatility, &format!("data.{}", lookup.resource_type));
+        let rows: Vec<_> = cx.knowledge.volatility.covering(&format!("data.{}", lookup.resource_type)).collect();
         let values = floating_values(lookup, &rows, cx);
         let Some(block) = values.first().and_then(|_| cx.graph().block(&lookup.address)) else {
             continue;

@@ -2,7 +2,6 @@
 
 use super::grouping::{Hit, by_block, is_forced};
 use super::respelling;
-use crate::knowledge::spelling::covering;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
 pub(super) const RULE: Rule = Rule {
@@ -31,8 +30,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         .filter_map(|diff| Hit::of(diff, |change| change.forces_replacement));
     let finding = |(reasons, hits): (Vec<_>, Vec<Hit>)| {
         let first = &hits[0];
-        let rows = covering(&cx.knowledge.volatility, &first.diff.resource.resource_type);
-        let severity = match rows.iter().any(|row| row.routine_replacement) {
+        let mut rows = cx.knowledge.volatility.covering(&first.diff.resource.resource_type);
+        let severity = match rows.any(|row| row.routine_replacement) {
             true => Severity::Warning,
             false => Severity::Error,
         };

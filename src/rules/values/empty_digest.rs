@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind, packed};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use foldhash::HashMap;
@@ -47,6 +47,8 @@ enum Content {
 
 struct EmptyDigests {
     matcher: AhoCorasick,
+    /// The same search, many times faster, on processors that have the instructions for it.
+    sieve: Option<packed::Searcher>,
     kinds: Vec<(&'static str, Content)>,
 }
 
@@ -73,12 +75,16 @@ static EMPTY: LazyLock<EmptyDigests> = LazyLock::new(|| {
     let matcher = AhoCorasick::builder()
         .kind(Some(AhoCorasickKind::NoncontiguousNFA))
         .match_kind(MatchKind::LeftmostFirst)
-        .build(spellings);
-    EmptyDigests { matcher: matcher.expect("a few short patterns always fit"), kinds }
+        .build(&spellings);
+    EmptyDigests {
+        matcher: matcher.expect("a few short patterns always fit"),
+        sieve: packed::Searcher::new(&spellings),
+        kinds,
+    }
 });
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let may_match = |text: &str| EMPTY.matcher.is_match(text);
+    let may_match = |text: &str| EMPTY.sieve.as_ref().is_none_or(|sieve| sieve.find(text).is_some());
     let suspects: Vec<_> = cx
         .diffs
         .iter()

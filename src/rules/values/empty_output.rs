@@ -71,7 +71,7 @@ enum History<'a> {
     Settled,
 }
 
-fn history<'a>(cx: &Context<'a>, name: &str, output: &Change<'a>, block: Option<Block>) -> History<'a> {
+fn history<'a>(cx: &Context<'a>, name: &str, output: &'a Change<'a>, block: Option<Block>) -> History<'a> {
     if cx.plan.version().is_none_or(|version| version >= OUTPUT_DIFFS_SINCE) {
         return match output.action {
             Action::Delete => History::Settled,

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::holders::Holders;
+use super::holders::{Holder, Holders};
 use super::settings::{Settings, agrees};
 use super::{Claim, Objects, Resource, Side, configured, same};
 use crate::knowledge::identity::{Identity, OnDuplicate};
@@ -36,20 +36,20 @@ pub fn find<'a>(objects: &Objects<'_, 'a>, concerns: impl Fn(&Identity) -> bool)
             let kept: HashSet<_> = before.iter().map(|claim| &claim.name).collect();
             claims.retain(|claim| claim.identity.is_setting() || !kept.contains(&claim.name));
         }
-        subjects.extend(claims.into_iter().filter(|claim| concerns(claim.identity) && !is_listing(claim)));
+        subjects.extend(claims.into_iter().filter(|claim| concerns(claim.identity) && !is_listing(claim.identity)));
     }
     let mut holders = Holders::of(objects, &subjects);
-    let collide = |subject: &'_ Claim<'a>, claims: Vec<Claim<'a>>| {
-        let others = claims.iter().filter(|claim| !is_listing(claim) && !same(claim.resource, subject.resource));
-        let others = others.map(|claim| claim.resource).dedup_by(|a, b| same(a, b)).collect_vec();
+    let collide = |subject: &'_ Claim<'a>, holders: Vec<Holder<'a>>| {
+        let others = holders.iter().filter(|it| !is_listing(it.identity) && !same(it.resource, subject.resource));
+        let others = others.map(|it| it.resource).dedup_by(|a, b| same(a, b)).collect_vec();
         (!others.is_empty()).then(|| Collision { subject: subject.clone(), others })
     };
-    subjects.iter().filter_map(|subject| collide(subject, std::mem::take(holders.claims_mut(subject)?))).collect()
+    subjects.iter().filter_map(|subject| collide(subject, std::mem::take(holders.of_object(subject)?))).collect()
 }
 
 /// A grant that an authoritative list repeats, or a service that is enabled twice: no fault.
-fn is_listing(claim: &Claim) -> bool {
-    claim.identity.repeatable && claim.identity.on_duplicate == OnDuplicate::Adopted
+fn is_listing(identity: &Identity) -> bool {
+    identity.repeatable && identity.on_duplicate == OnDuplicate::Adopted
 }
 
 impl<'a> Collision<'a> {

@@ -9,43 +9,76 @@ use crate::json::Json;
 use crate::knowledge::identity::{Attribute, Comparison, Identity, Part};
 use crate::plan::Action;
 
-/// The claims on each sought object, in the plan's order for each type.
-pub struct Holders<'a>(HashMap<Name<'a>, HashMap<Key<'a>, Vec<Claim<'a>>>>);
+/// A resource that stands for an object after the apply, and by which of its identities.
+#[derive(Clone, Copy)]
+pub struct Holder<'a> {
+    pub resource: Resource<'a>,
+    pub identity: &'a Identity,
+}
 
-impl<'a> Holders<'a> {
-    pub fn of(objects: &Objects<'_, 'a>, sought: &[Claim<'a>]) -> Self {
-        let mut holders = Self(HashMap::default());
+/// The holders of each sought object, in the plan's order for each type.
+pub struct Holders<'s, 'a> {
+    positions: HashMap<(&'s Name<'a>, &'s Key<'a>), usize>,
+    lists: Vec<Vec<Holder<'a>>>,
+}
+
+impl<'s, 'a> Holders<'s, 'a> {
+    pub fn of(objects: &Objects<'_, 'a>, sought: &'s [Claim<'a>]) -> Self {
+        let positions = HashMap::with_capacity_and_hasher(sought.len(), Default::default());
+        let mut holders = Self { positions, lists: vec![Vec::new(); sought.len()] };
         // By kind: the first terms of all that is sought, and those that an existing object can have.
         let mut first_terms = HashMap::<_, (HashSet<_>, HashSet<_>)>::default();
-        for claim in sought.iter().filter(|claim| !claim.place.contains(&Term::Untold)) {
-            holders.0.entry(claim.name.clone()).or_default().entry(claim.place.clone()).or_default();
+        for (at, claim) in sought.iter().enumerate().filter(|(_, claim)| !claim.place.contains(&Term::Untold)) {
+            holders.positions.entry(claim.object()).or_insert(at);
             let (all, existing) = first_terms.entry(claim.name.kind).or_default();
             let first = claim.name.key.first().unwrap_or(&Term::UNSET);
             all.insert(first);
             existing.extend(first.text().filter(|_| claim.is_known()));
         }
+        let already_read = claims_of_new_objects(sought);
         for &resource_type in objects.cx.index.types().iter().filter(|_| !sought.is_empty()) {
             for identity in objects.identities(resource_type) {
                 let Some((all, existing)) = first_terms.get(identity.kind.as_deref().unwrap_or(resource_type)) else {
                     continue;
                 };
                 let sieve = Sieve::new(identity, existing);
-                let candidates =
-                    objects.survivors(resource_type).filter(|it| it.action() != Action::NoOp || sieve.passes(it));
-                for claim in
-                    candidates.flat_map(|it| objects.claims_as(it, Side::After, identity, |term| all.contains(term)))
+                for it in objects.survivors(resource_type).filter(|it| it.action() != Action::NoOp || sieve.passes(it))
                 {
-                    holders.claims_mut(&claim).into_iter().for_each(|claims| claims.push(claim.clone()));
+                    match already_read.get(&pair_id(it, identity)) {
+                        Some(claims) => holders.add(claims),
+                        None => holders.add(&objects.claims_as(it, Side::After, identity, |term| all.contains(term))),
+                    }
                 }
             }
         }
         holders
     }
 
-    /// The claims on the object that `claim` is on.
-    pub fn claims_mut(&mut self, claim: &Claim<'a>) -> Option<&mut Vec<Claim<'a>>> {
-        self.0.get_mut(&claim.name)?.get_mut(&claim.place)
+    fn add(&mut self, claims: &[Claim<'a>]) {
+        for claim in claims {
+            let holder = Holder { resource: claim.resource, identity: claim.identity };
+            self.of_object(claim).into_iter().for_each(|holders| holders.push(holder));
+        }
     }
+
+    /// The holders of the object that `claim` is on.
+    pub fn of_object(&mut self, claim: &Claim<'a>) -> Option<&mut Vec<Holder<'a>>> {
+        self.lists.get_mut(*self.positions.get(&claim.object())?)
+    }
+}
+
+/// A new object has no old claims to leave out, so all of its claims by one identity are sought or none.
+fn claims_of_new_objects<'s, 'a>(sought: &'s [Claim<'a>]) -> HashMap<(usize, usize), &'s [Claim<'a>]> {
+    let id = |claim: &Claim| pair_id(claim.resource, claim.identity);
+    let groups = sought.chunk_by(|a, b| id(a) == id(b));
+    groups
+        .filter(|claims| claims[0].resource.action() == Action::Create)
+        .map(|claims| (id(&claims[0]), claims))
+        .collect()
+}
+
+fn pair_id(resource: Resource, identity: &Identity) -> (usize, usize) {
+    (std::ptr::from_ref(resource).addr(), std::ptr::from_ref(identity).addr())
 }
 
 /// A text search that rules most unchanged resources out by the first part of their name.

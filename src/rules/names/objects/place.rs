@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::terms::Term;
 use crate::graph::{self, Block};
 use crate::json::{Json, Kind};
-use crate::plan::{ResourceChange, Value};
+use crate::plan::{ResourceChange, Value, provider_of};
 use crate::rules::Context;
 
 /// Provider arguments that have no say in which account is used.
@@ -119,8 +119,7 @@ impl<'c, 'a> Places<'c, 'a> {
     }
 
     fn candidates(&self, resource: &ResourceChange) -> &[Provider<'a>] {
-        let family = resource.resource_type.split('_').next().unwrap_or_default();
-        self.providers.get(family).map_or(&[], Vec::as_slice)
+        self.providers.get(provider_of(&resource.resource_type)).map_or(&[], Vec::as_slice)
     }
 
     /// `None` for a resource that is no longer configured.

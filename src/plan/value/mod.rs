@@ -1,8 +1,10 @@
 //! A plan value together with what is unknown and what is sensitive in it.
 
+mod members;
+
 use std::borrow::Cow;
 
-use itertools::{EitherOrBoth, Itertools};
+pub(super) use members::Outlines;
 
 use super::mask::Mask;
 use super::secret_names::says_secret;
@@ -16,12 +18,22 @@ pub struct Value<'a> {
     unknown: Mask<'a>,
     sensitive: Mask<'a>,
     secret_name: bool,
+    outlines: Option<&'a Outlines>,
 }
 
 impl<'a> Value<'a> {
     /// A value with its `after_unknown` and sensitivity masks.
     pub fn new(json: Option<Json<'a>>, unknown: Option<Json<'a>>, sensitive: Option<Json<'a>>) -> Self {
-        Self { json, unknown: Mask::of(unknown), sensitive: Mask::of(sensitive), secret_name: false }
+        Self::masked(json, Mask::of(unknown), Mask::of(sensitive), None)
+    }
+
+    pub(super) fn masked(
+        json: Option<Json<'a>>,
+        unknown: Mask<'a>,
+        sensitive: Mask<'a>,
+        outlines: Option<&'a Outlines>,
+    ) -> Self {
+        Self { json, unknown, sensitive, secret_name: false, outlines }
     }
 
     /// A known value with no marks.
@@ -131,17 +143,6 @@ impl<'a> Value<'a> {
         self.as_number()?.as_i64()
     }
 
-    /// One attribute or map value.
-    pub fn get(self, key: &str) -> Self {
-        let json = self.json.and_then(|json| json.get(key));
-        self.member(&Member {
-            key: Cow::Borrowed(key),
-            json,
-            unknown: self.unknown.get(key),
-            sensitive: self.marks().get(key),
-        })
-    }
-
     /// The values at a dotted path, through every element of the lists on the way: `ingress.cidr_blocks`
     /// gives each rule's list. An unknown on the way gives an unknown; absent values are left out.
     pub fn select(self, path: &str) -> Vec<Self> {
@@ -189,96 +190,14 @@ impl<'a> Value<'a> {
                 _ => Mask::All,
             },
             secret_name: self.secret_name,
+            outlines: None,
         };
         items.into_iter().enumerate().map(item).collect()
-    }
-
-    /// The attributes or map values by key, unknown ones included.
-    pub fn entries(self) -> Vec<(Cow<'a, str>, Self)> {
-        let members = self.raw_members().into_iter();
-        members.map(|member| (member.key.clone(), self.member(&member))).collect()
-    }
-
-    /// The members of this object and `other` side by side, by key, but for those that are
-    /// letter for letter the same and have no mark.
-    pub fn members_apart(self, other: Self) -> impl Iterator<Item = (Cow<'a, str>, Self, Self)> {
-        let joined = self.raw_members().into_iter().merge_join_by(other.raw_members(), |a, b| a.key.cmp(&b.key));
-        joined.filter_map(move |pair| match pair {
-            EitherOrBoth::Both(own, others)
-                if own.plain_text().is_some() && own.plain_text() == others.plain_text() =>
-            {
-                None
-            }
-            EitherOrBoth::Both(own, others) => Some((own.key.clone(), self.member(&own), other.member(&others))),
-            EitherOrBoth::Left(own) => Some((own.key.clone(), self.member(&own), Self::default())),
-            EitherOrBoth::Right(others) => Some((others.key.clone(), Self::default(), other.member(&others))),
-        })
-    }
-
-    fn raw_members(self) -> Vec<Member<'a, 'a>> {
-        let Some(json) = self.json().filter(|json| json.kind() == Kind::Object) else {
-            return Vec::new();
-        };
-        let (unknown, marks) = (self.unknown.marked_entries(), self.marks());
-        let sensitive = marks.marked_entries();
-        let mut members = Vec::with_capacity((json.raw().len() / TYPICAL_MEMBER_BYTES).min(64) + unknown.len());
-        let known = json.entries().map(|(key, json)| (key, Some(json)));
-        members.extend(known.chain(unknown.iter().map(|(key, _)| (key.clone(), None))).map(|(key, json)| Member {
-            unknown: find(&unknown, &key).unwrap_or_default(),
-            sensitive: find(&sensitive, &key).unwrap_or(marks.inherited()),
-            key,
-            json,
-        }));
-        members.sort_by(|a, b| a.key.cmp(&b.key));
-        members.dedup_by(|later, first| later.json.is_none() && later.key == first.key);
-        members
     }
 
     fn marks(self) -> Mask<'a> {
         if self.is_sensitive() { Mask::All } else { self.sensitive }
     }
-
-    fn member(self, member: &Member<'_, 'a>) -> Self {
-        let Member { ref key, json, unknown, sensitive } = *member;
-        let can_hold_text = json
-            .is_some_and(|json| matches!(json.kind(), Kind::String | Kind::Array | Kind::Object) && !json.is_empty());
-        let secret_name = can_hold_text && self.names_as_secret(key);
-        Self { json, unknown, sensitive, secret_name }
-    }
-
-    fn names_as_secret(self, key: &str) -> bool {
-        if self.secret_name {
-            // `secrets = [{ name = …, valueFrom = … }]` only says where the secrets are.
-            return !matches!(key, "name" | "valueFrom");
-        }
-        let label = |key| self.json?.get(key)?.as_str();
-        let labelled_secret = || {
-            let labels = ["name", "Name", "key", "Key"].into_iter().filter_map(label);
-            labels.into_iter().any(|label| says_secret(&label))
-        };
-        says_secret(key) || (key.eq_ignore_ascii_case("value") && labelled_secret())
-    }
-}
-
-const TYPICAL_MEMBER_BYTES: usize = 20;
-
-/// An attribute or map value, before its name has been judged.
-struct Member<'k, 'a> {
-    key: Cow<'k, str>,
-    json: Option<Json<'a>>,
-    unknown: Mask<'a>,
-    sensitive: Mask<'a>,
-}
-
-impl Member<'_, '_> {
-    fn plain_text(&self) -> Option<&str> {
-        self.json.filter(|_| self.unknown.is_clear() && self.sensitive.is_clear()).map(Json::raw)
-    }
-}
-
-fn find<'a>(sorted: &[(Cow<'a, str>, Mask<'a>)], key: &str) -> Option<Mask<'a>> {
-    let at = sorted.binary_search_by(|entry| entry.0.as_ref().cmp(key)).ok()?;
-    Some(sorted[at].1)
 }
 
 #[cfg(test)]
