@@ -34,7 +34,9 @@ class Cost:
 
 def measure(command: Command) -> Cost:
     """The median time of up to 15 runs or 5 seconds, after one run that gives the peak memory."""
-    first = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    first = subprocess.run(
+        ["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
+    )
     if first.returncode > 1:
         sys.exit(f"{command} failed: {first.stderr.decode()}")
     times: list[float] = []
@@ -73,7 +75,10 @@ def peers(work: Path) -> Rows:
         file = BASE if name == "base" else scaled(work, name)
         ours, jq = audit(file), measure(["jq", "-f", HERE / "peers/gate.jq", file])
         conftest = measure(["conftest", "test", "--policy", HERE / "peers/gate.rego", file])
-        ratios = [f"{jq.seconds / ours.seconds:.1f} x", "" if file == BASE else f"{ours.megabytes / megabytes(file):.2f}"]
+        ratios = [
+            f"{jq.seconds / ours.seconds:.1f} x",
+            "" if file == BASE else f"{ours.megabytes / megabytes(file):.2f}",
+        ]
         yield [f"{name}, {megabytes(file):.3g} MB", str(ours), str(jq), str(conftest), *ratios]
 
 
@@ -88,12 +93,18 @@ def interfaces(work: Path) -> Rows:
         for number in range(count):
             (work / f"units{count}/{number}").mkdir(parents=True)
             shutil.copy(BASE, work / f"units{count}/{number}/tfplan.json")
-    yield ["folder of 3 and of 200 base plans, Markdown", *(str(audit(work / f"units{n}", report="markdown")) for n in (3, 200))]
+    yield [
+        "folder of 3 and of 200 base plans, Markdown",
+        *(str(audit(work / f"units{n}", report="markdown")) for n in (3, 200)),
+    ]
     for count in (5, 500):
         (work / f"source{count}").mkdir()
         shapes.write_configuration(work / f"source{count}", count)
     folders = [work / "source5", work / "source500"]
-    yield ["5 and 500 `.tf` files, `--no-source`", *(str(audit(folder / "plan.json", "--no-source")) for folder in folders)]
+    yield [
+        "5 and 500 `.tf` files, `--no-source`",
+        *(str(audit(folder / "plan.json", "--no-source")) for folder in folders),
+    ]
     yield ["the same with `--source`", *(str(audit(folder / "plan.json", "--source", folder)) for folder in folders)]
 
 
@@ -106,7 +117,10 @@ def formats(work: Path) -> Rows:
 
 def growth(work: Path) -> Rows:
     yield ["shape", "input", "planguard", "against a tenth of it"]
-    pairs = {f"{name}, 20,000 resources": (scaled(work, name, 2000), scaled(work, name)) for name in ("steady", "churn", "greenfield")}
+    pairs = {
+        f"{name}, 20,000 resources": (scaled(work, name, 2000), scaled(work, name))
+        for name in ("steady", "churn", "greenfield")
+    }
     for name, (make, size) in shapes.SHAPES.items():
         pairs[name.format(size)] = (constructed(work, make, size // 10), constructed(work, make, size))
     pairs["steady, 200,000 resources"] = (scaled(work, "steady"), scaled(work, "steady", 200_000))

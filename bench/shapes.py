@@ -46,7 +46,11 @@ def token(number: int) -> str:
 
 def one_set(size: int) -> Json:
     def entries(start: int) -> Json:
-        return {"entry": [{"cidr": f"10.{n >> 8}.{n & 255}.0/24", "description": token(n)} for n in range(start, start + size)]}
+        return {
+            "entry": [
+                {"cidr": f"10.{n >> 8}.{n & 255}.0/24", "description": token(n)} for n in range(start, start + size)
+            ]
+        }
 
     return plan([entry("aws_ec2_managed_prefix_list.all", ["update"], entries(0), entries(size // 100))])
 
@@ -54,7 +58,9 @@ def one_set(size: int) -> Json:
 def one_string(size: int) -> Json:
     lines = [f"echo {token(n)} >> /var/log/boot" for n in range(size // 56)]
     edited = ["exit 1" if n % 5000 == 0 else line for n, line in enumerate(lines)]
-    return plan([entry("aws_s3_object.script", ["update"], {"content": "\n".join(lines)}, {"content": "\n".join(edited)})])
+    return plan(
+        [entry("aws_s3_object.script", ["update"], {"content": "\n".join(lines)}, {"content": "\n".join(edited)})]
+    )
 
 
 def secrets(size: int) -> Json:
@@ -71,7 +77,11 @@ def nested_modules(size: int) -> Json:
     module: Json = {}
     for _ in range(30):
         calls = {"inner": {"source": "./inner", "expressions": {"id": {"references": ["var.id"]}}, "module": module}}
-        module = {"resources": [block("aws_subnet.app", vpc_id="var.id")], "variables": {"id": {}}, "module_calls": calls}
+        module = {
+            "resources": [block("aws_subnet.app", vpc_id="var.id")],
+            "variables": {"id": {}},
+            "module_calls": calls,
+        }
     addresses = (f"{'module.inner.' * (n % 30)}aws_subnet.app[{n // 30}]" for n in range(size))
     unknown = {"vpc_id": True, "cidr_block": True}
     return plan([entry(address, ["create"], None, {}, after_unknown=unknown) for address in addresses], module)
@@ -80,14 +90,22 @@ def nested_modules(size: int) -> Json:
 def blocks(size: int) -> Json:
     """A chain, each block referring to the one before it."""
     addresses = [f"aws_instance.node{n}" for n in range(size)]
-    changes = [entry(address, ["create"], None, {"user_data": "boot"}, after_unknown={"id": True, "subnet_id": True}) for address in addresses]
+    changes = [
+        entry(address, ["create"], None, {"user_data": "boot"}, after_unknown={"id": True, "subnet_id": True})
+        for address in addresses
+    ]
     links = [block(address, subnet_id=f"{previous}.subnet_id") for previous, address in zip(addresses, addresses[1:])]
     return plan(changes, {"resources": [block(addresses[0]), *links]})
 
 
 def replaced(size: int) -> Json:
     def table(n: int) -> Json:
-        before = {"name": f"table-{n}", "hash_key": "id", "region": "us-west-2", "arn": f"arn:aws:dynamodb:us-west-2:1:table/{n}"}
+        before = {
+            "name": f"table-{n}",
+            "hash_key": "id",
+            "region": "us-west-2",
+            "arn": f"arn:aws:dynamodb:us-west-2:1:table/{n}",
+        }
         after = {"name": f"table-{n}", "hash_key": "key", "region": "us-west-2"}
         forced = {"replace_paths": [["hash_key"]], "after_unknown": {"arn": True}}
         return entry(f"aws_dynamodb_table.data[{n}]", ["delete", "create"], before, after, **forced)
@@ -98,7 +116,9 @@ def replaced(size: int) -> Json:
 def renamed(size: int) -> Json:
     buckets = [{"bucket": f"bucket-{n}", "region": "us-west-2"} for n in range(size)]
     creates = [entry(f"aws_s3_bucket.new[{n}]", ["create"], None, bucket) for n, bucket in enumerate(buckets)]
-    return plan(creates + [entry(f"aws_s3_bucket.old[{n}]", ["delete"], bucket, None) for n, bucket in enumerate(buckets)])
+    return plan(
+        creates + [entry(f"aws_s3_bucket.old[{n}]", ["delete"], bucket, None) for n, bucket in enumerate(buckets)]
+    )
 
 
 def subnets(size: int) -> Json:

@@ -10,11 +10,11 @@ use crate::config::Config;
 use crate::facts::Facts;
 use crate::input::{self, InputError};
 use crate::plan::{Index, Plan};
-use crate::redact::{self, Redactor};
+use crate::redact::{self, Redactor, Text};
 use crate::report::changes::ChangeLister;
-use crate::report::{Audited, PlanSummary, Report, findings};
+use crate::report::{Audited, Finding, PlanSummary, Report, findings};
 use crate::rules::{self, Context};
-use crate::source::{Source, SourceOptions};
+use crate::source::{Source, SourceError, SourceOptions};
 use crate::{diff, repository};
 
 /// What holds for every plan of a run.
@@ -70,38 +70,26 @@ fn audit_plans(plans: Vec<Result<Plan, InputError>>, stack: &Stack, options: &Op
     let several = plans.len() > 1;
     let audit_one = |(at, plan): (usize, Result<Plan, InputError>)| {
         let name = if several { format!("{}#{}", stack.name, at + 1) } else { stack.name.clone() };
-        let audited = plan.map_err(Into::into).and_then(|plan| audit_plan(&plan, &name, stack, options));
-        audited.unwrap_or_else(|error| Audited::error(Some(&name), error))
+        match plan {
+            Ok(plan) => {
+                audit_plan(&plan, &name, stack, options).unwrap_or_else(|error| Audited::error(Some(&name), error))
+            }
+            Err(error) => Audited::error(Some(&name), error),
+        }
     };
     plans.into_par_iter().enumerate().map(audit_one).reduce_with(Audited::and).unwrap_or_default()
 }
 
-fn audit_plan(
-    plan: &Plan,
-    name: &str,
-    stack: &Stack,
-    options: &Options,
-) -> Result<Audited, Box<dyn std::error::Error>> {
+fn audit_plan(plan: &Plan, name: &str, stack: &Stack, options: &Options) -> Result<Audited, SourceError> {
     let source = Source::open(plan, &stack.source)?;
     let index = Index::new(plan);
     let facts = Facts::new(plan, &index, &source, &options.config.knowledge);
     let (redactor, diffs) = rayon::join(|| Redactor::new(plan, &index), || diff::diff_changed(&facts));
-    let redactor = redactor?;
     let cx = Context::new(&facts, &diffs, &redactor);
 
     let name = redact::plain(name);
     let lister = ChangeLister { cx: &cx, plan_name: &name, with_creates: options.diff };
-    let rules: Vec<_> = rules::all().filter(|rule| options.config.runs(rule)).collect();
-    let (findings, changes) = rayon::join(
-        || {
-            rules
-                .par_iter()
-                .with_max_len(1)
-                .flat_map_iter(|rule| findings::list(&cx, &name, rule, (rule.check)(&cx)))
-                .collect()
-        },
-        || lister.resources(),
-    );
+    let (findings, changes) = rayon::join(|| run_rules(&cx, &name, &options.config), || lister.resources());
     let summary = PlanSummary {
         name: name.clone(),
         terraform_version: plan.terraform_version.as_deref().map(|version| redactor.text(version)),
@@ -110,6 +98,15 @@ fn audit_plan(
         counts: Default::default(),
     };
     Ok(Audited { plans: vec![summary], findings, changes, outputs: lister.outputs(), ..Audited::default() })
+}
+
+/// Each thread takes the next rule when it is free, since rules differ widely in what they cost.
+fn run_rules(cx: &Context, plan_name: &Text, config: &Config) -> Vec<Finding> {
+    let rules = rules::all().filter(|rule| config.runs(rule)).enumerate().par_bridge();
+    let mut found: Vec<_> =
+        rules.map(|(at, rule)| (at, findings::list(cx, plan_name, rule, (rule.check)(cx)))).collect();
+    found.sort_by_key(|(at, _)| *at);
+    found.into_iter().flat_map(|(_, findings)| findings).collect()
 }
 
 /// A bug must not pass a plan, nor take the other plans' results with it.

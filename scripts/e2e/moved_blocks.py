@@ -94,8 +94,12 @@ SCENARIOS = [
         call("m", '"a"', source="PACKAGE"),
         files={"package/main.tf": NAMED_FILE},
     ),
-    Scenario("from a block that count switches off", file("old", "a"), file("old", "a", "count = 0") + file("new", "a")),
-    Scenario("from a block that gains for_each", file("old", "a"), file("old", "a", "for_each = {}") + file("new", "a")),
+    Scenario(
+        "from a block that count switches off", file("old", "a"), file("old", "a", "count = 0") + file("new", "a")
+    ),
+    Scenario(
+        "from a block that gains for_each", file("old", "a"), file("old", "a", "for_each = {}") + file("new", "a")
+    ),
     Scenario(
         "beside a move that Terraform makes by itself",
         file("f", "${count.index}", "count = 2"),
@@ -132,8 +136,10 @@ SCENARIOS = [
     ),
     Scenario(
         "shift: no name",
-        names('["a", "b", "c"]') + f'resource "terraform_data" "d" {{\n{COUNT}\ntriggers_replace = var.names[count.index]\n}}\n',
-        names('["b", "c"]') + f'resource "terraform_data" "d" {{\n{COUNT}\ntriggers_replace = var.names[count.index]\n}}\n',
+        names('["a", "b", "c"]')
+        + f'resource "terraform_data" "d" {{\n{COUNT}\ntriggers_replace = var.names[count.index]\n}}\n',
+        names('["b", "c"]')
+        + f'resource "terraform_data" "d" {{\n{COUNT}\ntriggers_replace = var.names[count.index]\n}}\n',
         names('["b", "c"]') + f'resource "terraform_data" "d" {{\n{FOR_EACH}\ntriggers_replace = each.key\n}}\n',
         meant=(1, 0),
     ),

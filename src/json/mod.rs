@@ -56,6 +56,11 @@ impl<'a> Json<'a> {
         self.0
     }
 
+    /// The same for each string in here, at any depth, without its quotes. Keys are left out.
+    pub fn raw_strings(self) -> impl Iterator<Item = &'a str> {
+        scan::string_values(self.0)
+    }
+
     /// Whether a search of [`Json::raw`] could miss a character that Terraform writes as itself,
     /// because a tool that saved the plan again has escaped it.
     pub fn has_needless_escapes(self) -> bool {
@@ -209,6 +214,7 @@ mod tests {
         assert_eq!(items, ["1", "\"x\\\\\"", "{\"b\":\"}\"}"]);
         assert!(document.get("c").unwrap().is_null());
         assert!(document.get("b").is_none());
+        assert_eq!(document.raw_strings().collect::<Vec<_>>(), ["x\\\\", "}"]);
         assert!(json("[ \n ]").is_empty());
     }
 

@@ -92,6 +92,18 @@ fn string_end(text: &[u8], mut at: usize) -> usize {
     text.len()
 }
 
+/// What stands between the quotes of each string in `text` that is not a key.
+pub(super) fn string_values(mut text: &str) -> impl Iterator<Item = &str> {
+    let next_string = move || {
+        let start = 1 + next_quote_or_backslash(text.as_bytes())?;
+        let end = string_end(text.as_bytes(), start);
+        let inside = text.get(start..end - 1)?;
+        text = text.get(end..)?;
+        Some((inside, text.trim_ascii_start().starts_with(':')))
+    };
+    std::iter::from_fn(next_string).filter_map(|(inside, is_key)| (!is_key).then_some(inside))
+}
+
 /// Whether the inside of a string has an escape in it.
 #[inline]
 pub(super) fn has_escape(inside: &str) -> bool {

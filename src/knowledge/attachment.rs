@@ -30,13 +30,18 @@ pub struct Attachments {
     pub users: Dependents,
     /// Applies only to objects for which this holds before the plan.
     pub when: Option<Condition>,
+    /// A child or user for which this held before the plan has no hold on the object.
+    pub idle: Option<Condition>,
 }
 
 impl super::Row for Attachments {
     fn mentions(&self, key: &str) -> Vec<Mention> {
         let dependents = chain!(&self.children, &self.users)
             .filter(|(resource_type, _)| !resource_type.contains('*'))
-            .flat_map(|(resource_type, paths)| Mention::all(resource_type, paths));
+            .flat_map(|(resource_type, paths)| {
+                let idle = self.idle.iter().flat_map(Condition::paths);
+                Mention::all(resource_type, paths.iter().map(String::as_str).chain(idle))
+            });
         let tested = self.when.iter().flat_map(Condition::paths);
         let own = Mention::all(key, chain!(&self.names, &self.within).map(String::as_str).chain(tested));
         chain!(own, dependents).collect()

@@ -16,8 +16,8 @@ pub type Row = Vec<Limit>;
 pub struct Limit {
     /// A dotted path.
     pub attribute: String,
-    /// The most that any account is allowed.
-    pub max: usize,
+    /// The most that any account is allowed, if there is such a ceiling.
+    pub max: Option<usize>,
     /// What is counted.
     #[serde(default)]
     pub measure: Measure,

@@ -101,8 +101,8 @@ impl<R: Row> Table<R> {
     }
 
     fn position(&self, key: &str) -> Option<usize> {
-        let index = || self.builtin.iter().map(|row| row.key.trim_end_matches('*')).zip(0..).collect();
-        self.positions.get_or_init(index).get(key.trim_end_matches('*')).copied()
+        let index = || self.builtin.iter().map(|row| without_star(row.key)).zip(0..).collect();
+        self.positions.get_or_init(index).get(without_star(key)).copied()
     }
 
     fn builtin_row(&self, at: usize) -> &R {
@@ -111,6 +111,10 @@ impl<R: Row> Table<R> {
         let parse = || serde_json::from_str(json).unwrap_or_else(|error| panic!("{topic} row {key}: {error}"));
         self.parsed[at].get_or_init(parse)
     }
+}
+
+fn without_star(key: &str) -> &str {
+    key.strip_suffix('*').unwrap_or(key)
 }
 
 #[cfg(test)]

@@ -3,8 +3,10 @@
 //! The top level is walked here and each field is left to serde, so that the few fields that make up
 //! nearly all of a large plan can be read at the same time.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -54,7 +56,14 @@ impl<'a> Document<'a> {
         }
         let plan = &mut document.plan;
         let resources = plan.resource_changes.iter_mut().chain(&mut plan.resource_drift);
-        resources.for_each(ResourceChange::complete_from_address);
+        let mut types = HashMap::default();
+        for resource in resources {
+            resource.complete_from_address();
+            // Every rule reads every type. One copy of each stays in the cache; thousands do not.
+            if let Cow::Borrowed(name) = &mut resource.resource_type {
+                *name = *types.entry(*name).or_insert(*name);
+            }
+        }
         Ok(document)
     }
 

@@ -1,6 +1,6 @@
 //! Marked values that are too short or too ordinary to be recognised as a secret somewhere else.
 
-const SHORTEST_SECRET: usize = 6;
+pub(super) const SHORTEST_SECRET: usize = 6;
 
 const WORDS: &[&str] = &[
     "account",

@@ -21,6 +21,17 @@ const LENIENT_BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
+/// By byte: both alphabets and line breaks. A table, because every byte of every new object comes here.
+const IN_BASE64: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_' | b'\r' | b'\n');
+        byte += 1;
+    }
+    table
+};
+
 /// Whether `found` holds for `text`, or for anything that it or a part of it decodes to.
 pub(super) fn any_reading(text: &[u8], found: &mut impl FnMut(&[u8]) -> bool) -> bool {
     search(text, MOST_LAYERS, found)
@@ -33,15 +44,15 @@ fn search(text: &[u8], layers: usize, found: &mut impl FnMut(&[u8]) -> bool) -> 
     let Some(layers) = layers.checked_sub(1) else {
         return false;
     };
-    if text.iter().any(|byte| matches!(byte, b'%' | b'+' | b'$' | b'\'')) && unquotings(text).any(|plain| found(&plain))
-    {
+    let may_be_quoted = memchr::memchr3(b'%', b'+', b'$', text).or_else(|| memchr::memchr(b'\'', text)).is_some();
+    if may_be_quoted && unquotings(text).any(|plain| found(&plain)) {
         return true;
     }
     if let Some(plain) = unescape(text) {
         // Whatever else the text hides, it still does with its escapes gone.
         return search(&plain, layers, found);
     }
-    let runs = text.split(|&byte| !is_base64(byte) && !matches!(byte, b'\r' | b'\n'));
+    let runs = text.split(|&byte| !IN_BASE64[usize::from(byte)]);
     runs.filter(|run| run.len() >= SHORTEST_RUN).flat_map(decodings).any(|plain| match is_text(&plain) {
         true => search(&plain, layers, found),
         false => found(&plain),
@@ -57,7 +68,7 @@ pub(super) fn whole_base64(text: &str) -> Option<String> {
 /// Where the encoded part of a run starts is not known, so each of the four phases is tried.
 fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
     // Base64 of six bytes of text all but always has a capital; identifiers and ids have none.
-    if !run.iter().any(u8::is_ascii_uppercase) {
+    if !run.iter().fold(false, |seen, byte| seen | byte.is_ascii_uppercase()) {
         let is_hex = run.iter().all(u8::is_ascii_hexdigit);
         return is_hex.then(|| hex::decode(run).ok()).flatten().into_iter().collect();
     }
@@ -84,10 +95,6 @@ fn inflate(bytes: Vec<u8>) -> Vec<u8> {
     // What was inflated before an error is still worth searching.
     _ = flate2::read::GzDecoder::new(&bytes[..]).take(MOST_INFLATED_BYTES).read_to_end(&mut plain);
     plain
-}
-
-fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
 }
 
 fn is_text(bytes: &[u8]) -> bool {

@@ -14,7 +14,6 @@ use std::ops::Range;
 
 pub use collect::Origin;
 pub use printable::{Shown, Text};
-pub use secrets::TooManySecrets;
 pub use values::ValueRedactor;
 
 use crate::plan::{Index, Plan, Value};
@@ -39,8 +38,8 @@ pub struct Redactor<'a> {
 
 impl<'a> Redactor<'a> {
     /// Gathers the plan's secrets.
-    pub fn new(plan: &'a Plan<'a>, index: &Index<'a>) -> Result<Self, TooManySecrets> {
-        Ok(Self { secrets: Secrets::new(collect::secrets(plan, index))?, plan_has_marks: plan.has_marks() })
+    pub fn new(plan: &'a Plan<'a>, index: &Index<'a>) -> Self {
+        Self { secrets: Secrets::new(collect::secrets(plan, index)), plan_has_marks: plan.has_marks() }
     }
 
     /// An address, a path or a message, without the secrets in it.

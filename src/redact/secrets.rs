@@ -1,37 +1,63 @@
 //! Finds copies of a plan's secrets in any text.
+//!
+//! Each secret is filed under one run of six of its bytes, and a text is read once, six bytes at a
+//! time. Aho-Corasick gives the same answers, but for thousands of random strings its automaton
+//! takes longer to build than the rest of an audit.
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use foldhash::HashMap;
 
 use super::collect::Secret;
+use super::commonplace::SHORTEST_SECRET;
 use super::encodings::any_reading;
 
 /// A long secret is known by this many bytes from its middle, where formats put no fixed header.
-/// That keeps the automaton small, and still finds a copy whose ends were edited.
+/// That still finds a copy whose ends were edited.
 const LONGEST_PATTERN: usize = 192;
+
+/// With this many slots for each secret, the sieve lets one position in as many through.
+const SIEVE_SLOTS_PER_SECRET: usize = 256;
+
+/// [`SHORTEST_SECRET`] bytes without their case: `lower()` of a secret is still the secret.
+type Run = u64;
 
 /// The secrets of one plan.
 pub(super) struct Secrets<'a> {
     all: Vec<Secret<'a>>,
-    matcher: Option<AhoCorasick>,
+    filed: HashMap<Run, Vec<Filed>>,
+    /// A bit for the hash of each key of `filed`.
+    sieve: Vec<u64>,
 }
 
-/// More distinct secrets than the matcher can index.
-#[derive(Debug, thiserror::Error)]
-#[error("the plan holds too many secrets to keep track of, so nothing of it is shown")]
-pub struct TooManySecrets;
+struct Filed {
+    secret: usize,
+    /// Where the run ends in the secret's pattern.
+    run_end: usize,
+}
 
 impl<'a> Secrets<'a> {
-    pub fn new(all: Vec<Secret<'a>>) -> Result<Self, TooManySecrets> {
-        let patterns = all.iter().map(|secret| &secret.text.as_bytes()[pattern_range(&secret.text)]);
-        let mut builder = AhoCorasick::builder();
-        // `lower()` of a secret is still the secret.
-        builder.ascii_case_insensitive(true).match_kind(MatchKind::Standard);
-        // The prefilter guesses that `v` or `-` is rare, and in a plan no letter is.
-        builder.prefilter(false);
-        let matcher = (!all.is_empty()).then(|| builder.build(patterns)).transpose();
-        Ok(Self { matcher: matcher.map_err(|_| TooManySecrets)?, all })
+    pub fn new(all: Vec<Secret<'a>>) -> Self {
+        let sieve = vec![0; (all.len() * SIEVE_SLOTS_PER_SECRET / 64).next_power_of_two()];
+        let mut secrets = Self { all: Vec::new(), filed: HashMap::default(), sieve };
+        all.iter().enumerate().for_each(|(at, secret)| secrets.file(at, pattern(&secret.text)));
+        Self { all, ..secrets }
+    }
+
+    /// Takes the least used run, so that secrets with a common prefix do not pile up under it.
+    fn file(&mut self, secret: usize, pattern: &[u8]) {
+        let uses = |(_, run): &(usize, Run)| self.filed.get(run).map_or(0, Vec::len);
+        let least_used = runs(pattern).find(|run| uses(run) == 0).or_else(|| runs(pattern).min_by_key(uses));
+        if let Some((run_end, run)) = least_used {
+            self.filed.entry(run).or_default().push(Filed { secret, run_end });
+            let (word, bit) = self.slot(run);
+            self.sieve[word] |= bit;
+        }
+    }
+
+    fn slot(&self, run: Run) -> (usize, u64) {
+        let hash = run.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((hash >> 32) as usize & (self.sieve.len() - 1), 1 << (hash >> 58))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -40,25 +66,79 @@ impl<'a> Secrets<'a> {
 
     /// Each verbatim copy, with all the bytes that it would cover.
     pub fn copies<'s>(&'s self, text: &'s [u8]) -> impl Iterator<Item = (&'s Secret<'a>, Range<usize>)> {
-        let matches = self.matcher.iter().flat_map(move |matcher| matcher.find_overlapping_iter(text));
-        matches.map(move |found| {
-            let secret = &self.all[found.pattern()];
-            let start = found.start().saturating_sub(pattern_range(&secret.text).start);
-            let end = found.end() + (secret.text.len() - pattern_range(&secret.text).end);
-            (secret, start..end.min(text.len()))
+        let suspects = runs(if self.is_empty() { &[] } else { text }).filter(|(_, run)| {
+            let (word, bit) = self.slot(*run);
+            self.sieve[word] & bit != 0
+        });
+        suspects.flat_map(move |(end, run)| {
+            self.filed.get(&run).into_iter().flatten().filter_map(move |filed| {
+                let (secret, start) = (&self.all[filed.secret], end.checked_sub(filed.run_end)?);
+                let known_by = pattern_range(&secret.text);
+                let is_copy = text.get(start..start + known_by.len())?.eq_ignore_ascii_case(pattern(&secret.text));
+                let end = text.len().min(start + secret.text.len() - known_by.start);
+                is_copy.then_some((secret, start.saturating_sub(known_by.start)..end))
+            })
         })
     }
 
     /// Whether there is a copy, verbatim or encoded.
     pub fn occur_in(&self, text: &str) -> bool {
-        let Some(matcher) = &self.matcher else {
-            return false;
-        };
-        any_reading(text.as_bytes(), &mut |reading| matcher.is_match(reading))
+        !self.is_empty() && any_reading(text.as_bytes(), &mut |reading| self.copies(reading).next().is_some())
     }
+}
+
+/// Each run of `text`, and where it ends.
+fn runs(text: &[u8]) -> impl Iterator<Item = (usize, Run)> {
+    let push = |run: Run, byte: &u8| (run << 8 | Run::from(byte | 0x20)) & ((1 << (8 * SHORTEST_SECRET)) - 1);
+    let (head, rest) = text.split_at(text.len().min(SHORTEST_SECRET - 1));
+    let mut run = head.iter().fold(0, push);
+    rest.iter().enumerate().map(move |(at, byte)| {
+        run = push(run, byte);
+        (at + SHORTEST_SECRET, run)
+    })
+}
+
+fn pattern(secret: &str) -> &[u8] {
+    &secret.as_bytes()[pattern_range(secret)]
 }
 
 fn pattern_range(secret: &str) -> Range<usize> {
     let start = secret.len().saturating_sub(LONGEST_PATTERN) / 2;
     start..secret.len().min(start + LONGEST_PATTERN)
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::redact::Origin;
+
+    fn copies(secrets: &[String], text: &str) -> Vec<(usize, usize)> {
+        let all = secrets.iter().map(|text| Secret { text: text.into(), origin: Origin::Suspected });
+        Secrets::new(all.collect()).copies(text.as_bytes()).map(|(_, at)| (at.start, at.end)).sorted().collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        // Two letters in both cases, so that secrets share runs, overlap and occur by chance.
+        #[test]
+        fn finds_what_a_search_at_every_position_finds(
+            secrets in prop::collection::vec("[abAB]{6,9}", 0..100),
+            text in "[abAB]{0,60}",
+        ) {
+            let spans = secrets.iter().flat_map(|secret| (0..text.len()).map(move |at| (secret, at, at + secret.len())));
+            let found = spans.filter(|&(secret, start, end)| text.get(start..end).is_some_and(|part| part.eq_ignore_ascii_case(secret)));
+            prop_assert_eq!(copies(&secrets, &text), found.map(|(_, start, end)| (start, end)).sorted().collect_vec());
+        }
+    }
+
+    #[test]
+    fn a_long_secret_is_covered_whole_even_with_its_ends_edited() {
+        let secret = (0..100).map(|number| format!("{number:03}")).join("");
+        assert_eq!(copies(std::slice::from_ref(&secret), &format!("<x{}x>", &secret[1..299])), [(1, 301)]);
+    }
 }

@@ -3,6 +3,7 @@
 mod context;
 mod destruction;
 mod finding;
+mod groups;
 mod names;
 mod order;
 mod plan;

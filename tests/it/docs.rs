@@ -137,7 +137,17 @@ fn the_manuals_settings_files_load_and_fit_their_schema() {
         let file = scratch_repository();
         fs::write(file.path().join("planguard.toml"), example).unwrap();
         Config::load(&file.path().join("planguard.toml")).unwrap_or_else(|error| panic!("{error}"));
-        validator.validate(&serde_json::to_value(example.parse::<toml::Table>().unwrap()).unwrap()).unwrap();
+        validator.validate(&as_editors_read(example.parse::<toml::Table>().unwrap().into())).unwrap();
+    }
+}
+
+/// Editors check TOML against a JSON Schema with its dates as strings.
+fn as_editors_read(value: toml::Value) -> Value {
+    match value {
+        toml::Value::Datetime(date) => date.to_string().into(),
+        toml::Value::Array(items) => items.into_iter().map(as_editors_read).collect(),
+        toml::Value::Table(table) => table.into_iter().map(|(key, member)| (key, as_editors_read(member))).collect(),
+        scalar => serde_json::to_value(scalar).unwrap(),
     }
 }
 

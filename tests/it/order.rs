@@ -202,6 +202,20 @@ fn the_order_of_actions_decides_whether_a_use_blocks() {
 }
 
 #[test]
+fn a_service_without_tasks_does_not_hold_its_security_group() {
+    let in_use = |tasks: usize| {
+        let service = json!({ "desired_count": tasks, "network_configuration": [{ "security_groups": ["sg-1"] }] });
+        let group = Resource::delete("aws_security_group.app", json!({ "id": "sg-1" }));
+        let tied = json!([{ "address": "aws_ecs_service.app", "depends_on": ["aws_security_group.app"] }]);
+        let plan = PlanBuilder::of([group, Resource::unchanged("aws_ecs_service.app", service)])
+            .with("prior_state", json!({ "values": { "root_module": { "resources": tied } } }));
+        found(&plan.audit(), IN_USE).join(", ")
+    };
+    assert_eq!(in_use(10), "error aws_security_group.app");
+    assert_eq!(in_use(0), "");
+}
+
+#[test]
 fn the_one_new_instance_among_a_thousand_is_judged() {
     let mut plan = real_plan("missing-order--more-aws");
     let entries = plan["resource_changes"].as_array_mut().unwrap();

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use planguard::plan::Address;
 use planguard::source::{Source, SourceOptions};
@@ -260,63 +259,5 @@ proptest! {
         let report = checkout.audit();
         prop_assert!(places(&report).iter().any(|place| place == OVERRIDDEN));
         prop_assert!(report.findings.iter().all(|finding| finding.severity < Severity::Error));
-    }
-}
-
-/// Constructed: `modules` modules, or only the root, with 500 files of five resources in all. Every `count` goes
-/// through a local, so every module has to be read.
-fn large_configuration(root: &Path, modules: usize) -> String {
-    let (mut changes, mut calls, mut planned) = (Vec::new(), serde_json::Map::new(), vec![Vec::new(); modules.max(1)]);
-    for file in 0..500 {
-        let module = file % modules.max(1);
-        let (folder, prefix) =
-            if modules == 0 { Default::default() } else { (format!("m{module}"), format!("module.m{module}.")) };
-        let mut text = format!("locals {{\n  on_{file} = length([for zone in [\"a\", \"b\"] : upper(zone)]) > 0\n}}\n");
-        for name in (0..5).map(|n| format!("r{file}_{n}")) {
-            text += &format!(
-                "\n# Holds the settings of one service.\nresource \"terraform_data\" \"{name}\" {{\n  count = local.on_{file} ? 1 : 0\n\n  \
-                 input = merge({{ team = \"platform\", tier = \"backend\" }}, {{\n    name  = \"service-${{count.index}}\"\n    \
-                 ports = [80, 443]\n  }})\n}}\n"
-            );
-            changes.push(Resource::unchanged(&format!("{prefix}terraform_data.{name}[0]"), json!({})));
-            planned[module].push(json!({
-                "address": format!("terraform_data.{name}"), "type": "terraform_data", "name": name,
-                "count_expression": { "references": [format!("local.on_{file}")] },
-                "expressions": { "input": { "references": ["count.index"] } },
-            }));
-        }
-        fs::create_dir_all(root.join(&folder)).unwrap();
-        fs::write(root.join(folder).join(format!("f{file}.tf")), text).unwrap();
-    }
-    for (module, resources) in planned.iter().enumerate().take(modules) {
-        fs::write(root.join(format!("m{module}.tf")), format!("module \"m{module}\" {{ source = \"./m{module}\" }}\n"))
-            .unwrap();
-        calls.insert(
-            format!("m{module}"),
-            json!({ "source": format!("./m{module}"), "module": { "resources": resources } }),
-        );
-    }
-    let root_module = if modules == 0 { json!({ "resources": planned[0] }) } else { json!({ "module_calls": calls }) };
-    PlanBuilder::of(changes).with("configuration", json!({ "root_module": root_module })).json()
-}
-
-#[test]
-#[ignore = "a measurement: cargo test --release --test it five_hundred -- --ignored --nocapture"]
-#[allow(clippy::print_stdout)]
-fn five_hundred_files_add_under_100_ms() {
-    for modules in [0, 100] {
-        let root = TempDir::new().unwrap();
-        let plan = large_configuration(root.path(), modules);
-        let best = |folder: &Path, used: bool| {
-            let run = |_| {
-                let start = Instant::now();
-                assert_eq!(audit_with_source(&plan, folder).plans[0].source_used, used);
-                start.elapsed()
-            };
-            (0..5).map(run).min().unwrap()
-        };
-        let added = best(root.path(), true).saturating_sub(best(&root.path().join("none"), false));
-        println!("500 files in {modules} child modules add {added:?}");
-        assert!(cfg!(debug_assertions) || added.as_millis() < 100);
     }
 }

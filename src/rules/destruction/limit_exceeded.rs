@@ -68,8 +68,12 @@ fn check_attribute(diff: &ResourceDiff, limits: &[&Limit]) -> Option<Finding> {
     let resource = diff.resource;
     let attribute = &limits.first().filter(|limit| is_sent(diff, limit))?.attribute;
     let values = resource.after().select(attribute);
-    let is_near =
-        |limit: &&Limit| values.iter().any(|&value| may_exceed(value, limit.measure, limit.quota.unwrap_or(limit.max)));
+    let is_near = |limit: &&Limit| {
+        limit
+            .quota
+            .or(limit.max)
+            .is_some_and(|bound| values.iter().any(|&value| may_exceed(value, limit.measure, bound)))
+    };
     if !limits.iter().any(is_near) {
         return None;
     }
@@ -85,9 +89,9 @@ fn check_attribute(diff: &ResourceDiff, limits: &[&Limit]) -> Option<Finding> {
 
 /// An object that is already past a bound proves that the bound does not hold for it.
 fn judge(limit: &Limit, new: usize, old: impl FnOnce() -> usize) -> Option<(Severity, String)> {
-    let (severity, bound, words) = match limit.quota {
-        _ if new > limit.max => (Severity::Error, limit.max, "the limit is"),
-        Some(quota) if new > quota => (Severity::Warning, quota, "unless the account has raised it, the limit is"),
+    let (severity, bound, words) = match (limit.max, limit.quota) {
+        (Some(max), _) if new > max => (Severity::Error, max, "the limit is"),
+        (_, Some(quota)) if new > quota => (Severity::Warning, quota, "unless the account has raised it, the limit is"),
         _ => return None,
     };
     (old() <= bound).then(|| (severity, format!("{words} {bound}")))

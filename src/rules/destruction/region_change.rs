@@ -112,14 +112,7 @@ fn referents<'a>(
     value: Value,
     by_id: &ById<'a>,
 ) -> Vec<&'a ResourceChange<'a>> {
-    // An id that is only a name is not unique across regions.
-    let is_unique = |id: &str| {
-        id.contains('/')
-            || id
-                .rsplit_once('-')
-                .is_some_and(|(_, tail)| tail.len() >= 8 && tail.bytes().all(|byte| byte.is_ascii_hexdigit()))
-    };
-    if let Some(id) = value.as_str().filter(|id| is_unique(id)) {
+    if let Some(id) = value.as_str().filter(|id| is_unique_across_regions(id)) {
         return by_id.get(&id.to_lowercase()).copied().into_iter().collect();
     }
     let gives_value = |target: &&ResourceChange| match value.is_unknown() {
@@ -127,6 +120,14 @@ fn referents<'a>(
         false => !value.is_blank() && target.after().get("name").same_as(value),
     };
     links::targets(cx, resource, attribute).into_iter().filter(gives_value).collect()
+}
+
+/// A path or a random id is; a name, a key's alias and the id of a multi-region key are not.
+fn is_unique_across_regions(id: &str) -> bool {
+    let is_random = |tail: &str| tail.len() >= 8 && tail.bytes().all(|byte| byte.is_ascii_hexdigit());
+    !id.starts_with("alias/")
+        && !id.starts_with("mrk-")
+        && (id.contains('/') || id.rsplit_once('-').is_some_and(|(_, tail)| is_random(tail)))
 }
 
 fn region_or_parents<'a>(cx: &'a Context, resource: &'a ResourceChange<'a>, by_id: &ById<'a>) -> Option<Region<'a>> {

@@ -1,9 +1,10 @@
 //! Two resources claim one remote object.
 
+use super::examples;
 use super::objects::Objects;
 use super::objects::collisions::{self, Collision};
-use super::{examples, grouped};
 use crate::knowledge::identity::OnDuplicate;
+use crate::rules::groups::grouped;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
 

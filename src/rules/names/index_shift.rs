@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
+use super::examples;
 use super::moves::hcl::Blocks;
 use super::moves::shift_keys::Roster;
 use super::moves::shifts::{self, Shift, Slide};
 use super::objects::Objects;
 use super::objects::settings::agrees;
-use super::{examples, grouped};
 use crate::plan::Address;
+use crate::rules::groups::grouped;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::count;
 

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::examples;
 use super::moves::hcl::Blocks;
 use super::moves::modules::Transition;
 use super::moves::pairs::{self, Pair, Proof};
@@ -9,9 +10,9 @@ use super::moves::remedy::{Remedies, Remedy};
 use super::moves::shifts;
 use super::objects::{Objects, configured};
 use super::rivalry::{self, Absorbed};
-use super::{examples, grouped};
 use crate::knowledge::identity::OnDuplicate;
 use crate::plan::{Action, Address};
+use crate::rules::groups::grouped;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::count;
 

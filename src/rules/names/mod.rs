@@ -12,25 +12,8 @@ mod two_owners;
 pub(super) const RULES: &[&super::Rule] =
     &[&missing_moved::RULE, &index_shift::RULE, &name_still_taken::RULE, &duplicate_name::RULE, &two_owners::RULE];
 
-use std::hash::Hash;
-
-use foldhash::HashMap;
-
 /// The most lines of evidence that a finding gives of one kind.
 const MOST_EXAMPLES: usize = 4;
-
-/// Groups items by key, in the order in which the keys first occur.
-fn grouped<K: Hash + Eq, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<Vec<T>> {
-    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), HashMap::default());
-    for (key, item) in items {
-        let at = *positions.entry(key).or_insert(groups.len());
-        match groups.get_mut(at) {
-            Some(group) => group.push(item),
-            None => groups.push(vec![item]),
-        }
-    }
-    groups
-}
 
 /// The first few lines, and a count of the others.
 fn examples(lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {

@@ -2,12 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::examples;
 use super::moves::shifts;
 use super::objects::{Claim, Likeness, Objects, Resource, Side, configured, likeness, same};
-use super::{examples, grouped};
 use crate::graph::Answer;
 use crate::knowledge::identity::OnDuplicate;
 use crate::plan::Action;
+use crate::rules::groups::grouped;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
 pub(super) const RULE: Rule = Rule {

@@ -1,13 +1,14 @@
 //! Two resources manage one thing and overwrite each other.
 
+use super::examples;
 use super::objects::collisions::{self, Collision};
 use super::objects::holders::{Holder, Holders};
 use super::objects::{Claim, Objects, Side};
 use super::rivalry::{self, Harm, Rivalry};
-use super::{examples, grouped};
 use crate::knowledge::identity::{Identity, OnDuplicate};
 use crate::knowledge::ownership::Style;
 use crate::plan::Action;
+use crate::rules::groups::grouped;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
 

@@ -43,7 +43,7 @@ fn finding(Doomed { change: parent, dependents }: &Doomed) -> Option<Finding> {
     let first = dependents.first()?;
     let children = dependents.iter().map(|child| &child.change.address).unique().collect_vec();
     let message =
-        format!("this is deleted with {}, which is replaced, and the plan does not create it again", parent.address);
+        format!("this is lost with {}, which is replaced, and the plan does not create it again", parent.address);
     let mut finding = Finding::new(Severity::Error, &first.change.address, message)
         .attribute(first.path)
         .related(chain!([&parent.address], children.iter().copied()))

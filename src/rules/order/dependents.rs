@@ -84,7 +84,9 @@ impl Search {
             let pattern = WildMatch::new(pattern);
             let types = cx.index.types().iter().filter(move |name| pattern.matches(name));
             let changes = types.flat_map(|name| cx.index.of_type(name).iter().copied());
-            let survivors = changes.filter(|change| (self.dependent)(change.action()));
+            let survivors = changes.filter(|change| {
+                (self.dependent)(change.action()) && !row.idle.iter().any(|idle| idle.holds(change.before()))
+            });
             survivors.cartesian_product(paths.iter().map(String::as_str))
         })
     }

@@ -1,10 +1,11 @@
 //! A value that `timestamp()`, `uuid()` or their like makes different in every plan.
 
-use super::grouping::{Hit, grouped};
+use super::grouping::Hit;
 use super::unknowns::{Sources, Unknowns, argument, may_cause};
 use crate::diff::{AttributeChange, ResourceDiff};
 use crate::graph::{Answer, Block, FunctionUse, Written};
 use crate::plan::{Action, Address};
+use crate::rules::groups::by_key;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
 pub(super) const RULE: Rule = Rule {
@@ -58,7 +59,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         })?;
         Some((first?, hit))
     });
-    grouped(hits).into_iter().map(|(cause, hits)| finding(&cause, hits, cx)).collect()
+    by_key(hits).into_iter().map(|(cause, hits)| finding(&cause, hits, cx)).collect()
 }
 
 fn is_trigger(diff: &ResourceDiff, change: &AttributeChange, cx: &Context) -> bool {

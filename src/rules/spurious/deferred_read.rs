@@ -4,11 +4,12 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::depends_on::Pending;
-use super::grouping::{Hit, grouped};
+use super::grouping::Hit;
 use super::unknowns::{Sources, Unknowns, argument, may_cause};
 use crate::diff::ResourceDiff;
 use crate::graph::{Answer, Block, BlockKind};
 use crate::plan::{Action, Address, Reason};
+use crate::rules::groups::by_key;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::{count, some_of};
 
@@ -76,7 +77,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             break;
         }
     }
-    let by_holder = grouped(victims.into_iter().map(|(blame, hit)| (blame.holder, (blame, hit))));
+    let by_holder = by_key(victims.into_iter().map(|(blame, hit)| (blame.holder, (blame, hit))));
     let reads = reads.into_iter().filter_map(|read| Some((search.blamed.get(&read)?.holder, read)));
     let reads = reads.into_group_map();
     let finding = |(holder, victims)| {

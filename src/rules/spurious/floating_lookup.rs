@@ -6,12 +6,13 @@ use std::cell::LazyCell;
 use foldhash::HashMap;
 use wildmatch::WildMatch;
 
-use super::grouping::{Hit, grouped, is_forced};
+use super::grouping::{Hit, is_forced};
 use super::unknowns::{argument, dependencies};
 use crate::diff::{AttributeChange, ResourceDiff};
 use crate::graph::{Block, Written};
 use crate::knowledge::volatility::Row;
 use crate::plan::{StateResource, Value};
+use crate::rules::groups::by_key;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
 pub(super) const RULE: Rule = Rule {
@@ -58,7 +59,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             .cause(format!("{lookup} returns the newest match, so it moves without a change of code"))
             .fix(format!("pin the value and raise it on purpose, or add {attribute} to lifecycle.ignore_changes so that only new objects get the newest"))
     };
-    grouped(hits).into_iter().map(finding).collect()
+    by_key(hits).into_iter().map(finding).collect()
 }
 
 fn lookup_of<'a>(

@@ -2,10 +2,9 @@
 
 use std::hash::Hash;
 
-use foldhash::HashMap;
-
 use crate::diff::{AttributeChange, ResourceDiff};
 use crate::plan::{Action, Address, Reason};
+use crate::rules::groups::by_key;
 use crate::rules::{Context, Finding, Severity};
 
 /// Lines of evidence in one finding.
@@ -69,24 +68,11 @@ pub(super) fn is_forced(diff: &ResourceDiff) -> bool {
         && matches!(diff.resource.action_reason, None | Some(Reason::ReplaceBecauseCannotUpdate))
 }
 
-/// Groups items by key, in order of first appearance.
-pub(super) fn grouped<K: Hash + Eq + Clone, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {
-    let (mut groups, mut places) = (Vec::<(K, Vec<T>)>::new(), HashMap::default());
-    for (key, item) in items {
-        let at = *places.entry(key).or_insert_with_key(|key: &K| {
-            groups.push((key.clone(), Vec::new()));
-            groups.len() - 1
-        });
-        groups[at].1.push(item);
-    }
-    groups
-}
-
 /// Groups the instances of one block that change the same attribute and agree in `trait_of`.
-pub(super) fn by_block<'a, K: Hash + Eq + Clone>(
+pub(super) fn by_block<'a, K: Hash + Eq>(
     hits: impl Iterator<Item = Hit<'a>>,
     trait_of: impl Fn(&Hit<'a>) -> K,
 ) -> impl Iterator<Item = (K, Vec<Hit<'a>>)> {
     let keyed = hits.map(|hit| ((hit.address().block(), hit.attribute(), trait_of(&hit)), hit));
-    grouped(keyed).into_iter().map(|((.., key), hits)| (key, hits))
+    by_key(keyed).into_iter().map(|((.., key), hits)| (key, hits))
 }

@@ -18,7 +18,7 @@ pub(super) fn explained(finding: Finding, hit: &Hit, reasons: &[Equivalence], cx
     let line = |change: &AttributeChange| match change.equivalence {
         _ if change.loses_mark => format!("{} loses its sensitive mark, so Terraform will now print it", change.path),
         // The first few characters of two long texts show nothing.
-        Some(found) if found.hides_in_text() => format!("{}: {}", change.path, found.describe()),
+        Some(found) if found.hides_in_text() => format!("{} is written differently", change.path),
         _ => cx.quote_change(change),
     };
     hit.with_evidence(finding, line)

@@ -61,7 +61,8 @@ fn empty_required(diff: &ResourceDiff, required: &[String]) -> Vec<Finding> {
 }
 
 /// Judges the ARNs as they stand in the JSON text, which is enough to rule nearly all of it out.
-fn may_hold_hollow_arn(json: &str) -> bool {
+fn may_hold_hollow_arn(json: Json) -> bool {
+    let json = json.raw();
     let mut arns = json
         .match_indices("arn:")
         .filter_map(|(at, _)| json[at..].split(['"', '\\']).next().filter(|_| json[..at].ends_with('"')));

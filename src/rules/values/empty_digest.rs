@@ -9,6 +9,7 @@ use sha2::Digest;
 use super::archives::{self, Archive};
 use super::written::{Written, changed_strings};
 use crate::diff::ResourceDiff;
+use crate::json::Json;
 use crate::plan::ResourceChange;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
@@ -84,7 +85,7 @@ static EMPTY: LazyLock<EmptyDigests> = LazyLock::new(|| {
 });
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let may_match = |text: &str| EMPTY.sieve.as_ref().is_none_or(|sieve| sieve.find(text).is_some());
+    let may_match = |json: Json| EMPTY.sieve.as_ref().is_none_or(|sieve| sieve.find(json.raw()).is_some());
     let suspects: Vec<_> = cx
         .diffs
         .iter()

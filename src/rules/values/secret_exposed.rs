@@ -3,6 +3,7 @@ use rayon::prelude::*;
 
 use super::written::{Written, overwritten_strings, sent_strings, strings};
 use crate::diff::ResourceDiff;
+use crate::json::Json;
 use crate::plan::{Action, Address};
 use crate::redact::Origin;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
@@ -33,12 +34,13 @@ fn check(cx: &Context) -> Vec<Finding> {
     if !cx.redactor.knows_secrets() {
         return Vec::new();
     }
-    let may_match = |json: &str| cx.redactor.has_secret(json);
+    let may_match = |json: Json| cx.redactor.has_secret(&joined_strings(json));
     let of_resource = |diff: &ResourceDiff| {
         let mut printed = sent_strings(diff, &may_match);
         if diff.resource.action() == Action::Update {
             // What stays as it is gets the cheaper search, for verbatim copies only.
-            printed.extend(strings(diff.resource.after(), &|json| cx.redactor.has_verbatim_secret(json)));
+            printed
+                .extend(strings(diff.resource.after(), &|json| cx.redactor.has_verbatim_secret(&joined_strings(json))));
         }
         printed.extend(overwritten_strings(diff, &may_match));
         finding(cx, &diff.resource.address, printed)
@@ -50,6 +52,13 @@ fn check(cx: &Context) -> Vec<Finding> {
         outputs.filter_map(|(name, output)| finding(cx, &Address::output(name), strings(output.after(), &may_match))),
     );
     findings
+}
+
+/// Most of an object's text is keys and nulls, which need no search.
+fn joined_strings(json: Json) -> String {
+    let mut joined = String::with_capacity(json.raw().len() / 2);
+    json.raw_strings().for_each(|text| joined.extend([text, "\""]));
+    joined
 }
 
 fn finding(cx: &Context, address: &Address, printed: Vec<Written>) -> Option<Finding> {

@@ -41,7 +41,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         AhoCorasick::new(digests.iter().map(|digest| digest.as_bytes())).ok().filter(|_| !digests.is_empty())
     {
         for diff in cx.diffs {
-            let strings = changed_strings(diff, &|text| matcher.is_match(text));
+            let strings = changed_strings(diff, &|json| matcher.is_match(json.raw()));
             for taken in strings.iter().filter_map(|string| matcher.find(&*string.after.as_str()?)) {
                 findings[owners[taken.pattern().as_usize()]].related.push(diff.resource.address.clone());
             }

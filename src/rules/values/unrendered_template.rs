@@ -27,7 +27,7 @@ const CODE_ENDINGS: &[&str] = &[".tf", ".tofu", ".hcl", ".tftpl", ".tpl", ".tmpl
 
 fn check(cx: &Context) -> Vec<Finding> {
     let of_resource = |diff| {
-        sent_strings(diff, &|json| json.contains("${"))
+        sent_strings(diff, &|json| json.raw().contains("${"))
             .iter()
             .filter_map(|string| finding(cx, diff, string))
             .max_by_key(|finding| finding.severity)

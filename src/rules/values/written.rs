@@ -1,7 +1,7 @@
 //! Finds strings among those that a plan writes, without decoding the many that cannot match.
 
 use crate::diff::{Path, ResourceDiff, Step};
-use crate::json::Kind;
+use crate::json::{Json, Kind};
 use crate::plan::Value;
 
 /// A string that the plan writes.
@@ -13,8 +13,8 @@ pub(super) struct Written<'a> {
 }
 
 /// The strings of a new object, or the changed strings of an updated or replaced one.
-/// `may_match` is given JSON text, and says whether a string in it may be of interest.
-pub(super) fn changed_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(&str) -> bool) -> Vec<Written<'a>> {
+/// `may_match` says whether a string anywhere in a value may be of interest.
+pub(super) fn changed_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(Json) -> bool) -> Vec<Written<'a>> {
     let mut found = Vec::new();
     if !diff.resource.action().has_both_sides() {
         return strings(diff.resource.after(), may_match);
@@ -26,7 +26,7 @@ pub(super) fn changed_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(&
 }
 
 /// The strings that apply sends to the provider: all of a replacement's, not only the changed ones.
-pub(super) fn sent_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(&str) -> bool) -> Vec<Written<'a>> {
+pub(super) fn sent_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(Json) -> bool) -> Vec<Written<'a>> {
     match diff.resource.action().creates() {
         true => strings(diff.resource.after(), may_match),
         false => changed_strings(diff, may_match),
@@ -34,7 +34,7 @@ pub(super) fn sent_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(&str
 }
 
 /// The old strings that give way to new ones, which Terraform prints too.
-pub(super) fn overwritten_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(&str) -> bool) -> Vec<Written<'a>> {
+pub(super) fn overwritten_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(Json) -> bool) -> Vec<Written<'a>> {
     let mut found = Vec::new();
     for change in diff.attributes.iter().filter(|change| passes(change.before, may_match)) {
         search(&mut change.path.clone(), Value::default(), change.before, may_match, &mut found);
@@ -43,7 +43,7 @@ pub(super) fn overwritten_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl 
 }
 
 /// The strings anywhere in `value`.
-pub(super) fn strings<'a>(value: Value<'a>, may_match: &impl Fn(&str) -> bool) -> Vec<Written<'a>> {
+pub(super) fn strings<'a>(value: Value<'a>, may_match: &impl Fn(Json) -> bool) -> Vec<Written<'a>> {
     let mut found = Vec::new();
     if passes(value, may_match) {
         search(&mut Path::default(), Value::default(), value, may_match, &mut found);
@@ -51,15 +51,15 @@ pub(super) fn strings<'a>(value: Value<'a>, may_match: &impl Fn(&str) -> bool) -
     found
 }
 
-fn passes(value: Value, may_match: &impl Fn(&str) -> bool) -> bool {
-    value.json().is_some_and(|json| may_match(json.raw()) || json.has_needless_escapes())
+fn passes(value: Value, may_match: &impl Fn(Json) -> bool) -> bool {
+    value.json().is_some_and(|json| may_match(json) || json.has_needless_escapes())
 }
 
 fn search<'a>(
     path: &mut Path<'a>,
     before: Value<'a>,
     after: Value<'a>,
-    may_match: &impl Fn(&str) -> bool,
+    may_match: &impl Fn(Json) -> bool,
     found: &mut Vec<Written<'a>>,
 ) {
     if after.kind() == Some(Kind::String) {

@@ -26,6 +26,18 @@ fn a_subnet_cannot_leave_the_region_of_its_vpc_but_a_peering_can() {
 }
 
 #[test]
+fn an_id_that_two_regions_can_share_names_no_region() {
+    let secret_with = |id: &str| {
+        let key = Resource::unchanged("aws_kms_key.main", json!({"id": id, "region": "us-west-2"}));
+        let secret = json!({"kms_key_id": id, "region": "eu-west-1"});
+        judge("region-change", [key, Resource::create("aws_secretsmanager_secret.app", secret)])
+    };
+    assert_eq!(secret_with("1234abcd-12ab-34cd-56ef-1234567890ab"), ["error aws_secretsmanager_secret.app"]);
+    assert_eq!(secret_with("mrk-1234abcd12ab34cd56ef1234567890ab"), NONE);
+    assert_eq!(secret_with("alias/app"), NONE);
+}
+
+#[test]
 fn a_reference_may_name_its_own_region() {
     let layer = json!({"region": "eu-west-1", "layers": ["arn:aws:lambda:us-east-1:123456789012:layer:tools:3"]});
     assert_eq!(

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::json::Json;
 use crate::plan::{Action, Address, segments};
 use crate::rules::Severity;
-use crate::rules::names::grouped;
+use crate::rules::groups::grouped;
 use crate::rules::names::objects::settings::{Settings, agrees, plain};
 use crate::rules::names::objects::{Likeness, Objects, Resource, Side, likeness};
 

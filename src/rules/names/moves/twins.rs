@@ -11,7 +11,7 @@ use super::pairs::{Pair, Pairing, Proof};
 use crate::json::Json;
 use crate::plan::{Address, Value};
 use crate::rules::Severity;
-use crate::rules::names::grouped;
+use crate::rules::groups::grouped;
 use crate::rules::names::objects::settings::{Settings, agrees, plain};
 use crate::rules::names::objects::{Likeness, Objects, Resource, configured, likeness};
 
