@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ Json = dict[str, Any]
 
 def entry(address: str, actions: list[str], before: Json | None, after: Json | None, **change: Any) -> Json:
     resource_type, name = address.split("[")[0].split(".")[-2:]
-    masks = {"after_unknown": {}, "before_sensitive": {}, "after_sensitive": {}}
+    masks: Json = {"after_unknown": {}, "before_sensitive": {}, "after_sensitive": {}}
     return {
         "address": address,
         "mode": "managed",
@@ -94,7 +95,7 @@ def blocks(size: int) -> Json:
         entry(address, ["create"], None, {"user_data": "boot"}, after_unknown={"id": True, "subnet_id": True})
         for address in addresses
     ]
-    links = [block(address, subnet_id=f"{previous}.subnet_id") for previous, address in zip(addresses, addresses[1:])]
+    links = [block(address, subnet_id=f"{previous}.subnet_id") for previous, address in pairwise(addresses)]
     return plan(changes, {"resources": [block(addresses[0]), *links]})
 
 

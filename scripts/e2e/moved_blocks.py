@@ -157,7 +157,9 @@ class Workspace:
     terraform: str
 
     def run(self, *command: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
-        done = subprocess.run(command, cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8", timeout=300)
+        done = subprocess.run(
+            command, cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8", timeout=300, check=False
+        )
         if done.returncode not in ok:
             raise Failure(f"{' '.join(command[1:])} exited with {done.returncode}:\n{done.stderr}")
         return done.stdout

@@ -52,11 +52,11 @@ fn the_rules_page_is_current() {
 
 /// The schema's definitions that `node` refers to, directly or not, in the order met.
 fn definitions_of<'s>(node: &'s Value, schema: &'s Value, found: &mut Vec<(&'s str, &'s Value)>) {
-    if let Some(name) = node["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
-        if found.iter().all(|(known, _)| *known != name) {
-            found.push((name, &schema["$defs"][name]));
-            definitions_of(&schema["$defs"][name], schema, found);
-        }
+    if let Some(name) = node["$ref"].as_str().and_then(|path| path.rsplit('/').next())
+        && found.iter().all(|(known, _)| *known != name)
+    {
+        found.push((name, &schema["$defs"][name]));
+        definitions_of(&schema["$defs"][name], schema, found);
     }
     let children =
         node.as_array().into_iter().flatten().chain(node.as_object().into_iter().flat_map(|map| map.values()));
@@ -76,7 +76,7 @@ fn definition_table(definition: &Value) -> String {
     let rows: String =
         fields.chain(variants.map(|variant| format!("| `{}` | {} |\n", variant["const"], said(variant)))).collect();
     let table = if rows.is_empty() { rows } else { format!("\n| | |\n|---|---|\n{rows}") };
-    format!("\n{}\n{table}", said(definition))
+    if said(definition).is_empty() { table } else { format!("\n{}\n{table}", said(definition)) }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{PlanBuilder, Resource, audit_with_source, findings, planguard, seeded, testdata};
+use crate::support::{audit_with_source, findings, planguard, seeded, testdata};
 
 const RULE: &str = "latent-unknown-count";
 const OVERRIDDEN: &str = "terraform_data.overridden infra/main.tf:6:3";
