@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Deref;
 use std::path::Path;
 
+use memmap2::MmapMut;
 use positioned_io::{RandomAccessFile, ReadAt};
 use rayon::prelude::*;
 
@@ -13,30 +15,36 @@ use super::{InputError, NotAPlan};
 /// The largest input that is read.
 pub const MAX_INPUT_BYTES: u64 = 2 << 30;
 
-/// Filling fresh memory is what reading costs, so a large file is read in parts, on all cores.
+/// Filling fresh memory is what reading costs, so a larger file is read in parts, on all cores.
 const PART_BYTES: usize = 8 << 20;
 
+/// What was read, in whichever memory suits its size.
+pub type Bytes = Box<dyn Deref<Target = [u8]> + Send + Sync>;
+
 /// Reads a whole stream, up to the limit.
-pub fn read_stream(stream: impl Read) -> Result<Vec<u8>, InputError> {
+pub fn read_stream(stream: impl Read) -> Result<Bytes, InputError> {
     let mut bytes = Vec::new();
     match stream.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 {
-        0..=MAX_INPUT_BYTES => Ok(bytes),
+        0..=MAX_INPUT_BYTES => Ok(Box::new(bytes)),
         _ => Err(InputError::TooLarge),
     }
 }
 
 /// Reads a whole file. One past the limit is refused unread.
-pub fn read_file(path: &Path) -> Result<Vec<u8>, InputError> {
+pub fn read_file(path: &Path) -> Result<Bytes, InputError> {
     let file = File::open(path)?;
     match file.metadata()?.len() {
         length if length > MAX_INPUT_BYTES => Err(InputError::TooLarge),
-        length if length > PART_BYTES as u64 => Ok(read_parts(file, length as usize)?),
+        length if length > PART_BYTES as u64 => Ok(Box::new(read_parts(file, length as usize)?)),
         _ => read_stream(file),
     }
 }
 
-fn read_parts(file: File, length: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = bytemuck::allocation::try_zeroed_vec(length).map_err(|()| io::ErrorKind::OutOfMemory)?;
+fn read_parts(file: File, length: usize) -> io::Result<MmapMut> {
+    let mut bytes = MmapMut::map_anon(length)?;
+    // Only a hint: it saves a page fault for every 4 KiB.
+    #[cfg(target_os = "linux")]
+    let _ = bytes.advise(memmap2::Advice::HugePage);
     let (file, parts) = (RandomAccessFile::try_new(file)?, bytes.par_chunks_mut(PART_BYTES).enumerate());
     parts.try_for_each(|(at, part)| file.read_exact_at((at * PART_BYTES) as u64, part))?;
     Ok(bytes)

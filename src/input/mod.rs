@@ -4,7 +4,7 @@ mod decode;
 mod not_a_plan;
 mod stream;
 
-pub use decode::{MAX_INPUT_BYTES, decode, read_file, read_stream};
+pub use decode::{Bytes, MAX_INPUT_BYTES, decode, read_file, read_stream};
 pub use not_a_plan::NotAPlan;
 
 use crate::plan::{Document, Plan, SyntaxError};

@@ -162,18 +162,21 @@ impl<'a> ResourceChange<'a> {
         self.previous_address.as_ref().filter(|old| **old != self.address)
     }
 
-    /// Filtered plans drop the fields that the address repeats.
+    /// Filtered plans drop the fields that the address repeats. A mode that is not known must not
+    /// take a resource out of every rule's sight, so there too the address decides.
     pub(super) fn complete_from_address(&mut self) {
-        if !self.resource_type.is_empty() && !self.name.is_empty() {
+        if !self.resource_type.is_empty() && !self.name.is_empty() && self.mode != Mode::Other {
             return;
         }
         let names: Vec<_> = segments(self.address.local()).map(|part| part.name).collect();
         if let [mode @ .., resource_type, name] = &names[..] {
             self.resource_type = Cow::Owned((*resource_type).to_owned());
             self.name = Cow::Owned((*name).to_owned());
-            if mode == ["data"] {
-                self.mode = Mode::Data;
-            }
+            self.mode = match mode {
+                ["data"] => Mode::Data,
+                [] if self.mode == Mode::Other => Mode::Managed,
+                _ => self.mode,
+            };
         }
     }
 }

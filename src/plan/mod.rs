@@ -83,6 +83,9 @@ pub struct NamedValue<'a> {
     /// A variable's is as supplied, before type conversion.
     #[serde(borrow)]
     pub value: Option<Json<'a>>,
+    /// Only an output says.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub sensitive: bool,
 }
 
 impl Plan<'_> {

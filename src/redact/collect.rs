@@ -8,7 +8,7 @@ use super::commonplace::is_commonplace;
 use super::encodings::whole_base64;
 use crate::json::{Json, Kind};
 use crate::plan::configuration::Module;
-use crate::plan::{Address, Index, Plan, Value, says_secret};
+use crate::plan::{Address, Plan, Value, says_secret};
 
 /// A line of a key or certificate is at least this long; most lines of a script have a space.
 const SHORTEST_TELLING_LINE: usize = 24;
@@ -33,14 +33,16 @@ pub enum Origin<'a> {
 }
 
 /// Every secret once.
-pub(super) fn secrets<'a>(plan: &'a Plan<'a>, index: &Index<'a>) -> Vec<Secret<'a>> {
+pub(super) fn secrets<'a>(plan: &'a Plan<'a>) -> Vec<Secret<'a>> {
     let mut found = Collector::default();
-    for resource in plan.resource_changes.iter().chain(&plan.resource_drift) {
+    let deferred = plan.deferred_changes.iter().map(|deferred| &deferred.resource_change);
+    for resource in plan.resource_changes.iter().chain(&plan.resource_drift).chain(deferred) {
         for values in [resource.after(), resource.before()] {
             found.object(&resource.address, &resource.resource_type, values);
         }
     }
-    for object in index.data_sources() {
+    // Only the state has the data sources, and what a targeted, refresh-only or failed plan leaves out.
+    for object in &plan.prior_state {
         found.object(&object.address, &object.resource_type, object.values());
     }
     let root = &plan.configuration.root_module;
@@ -51,10 +53,11 @@ pub(super) fn secrets<'a>(plan: &'a Plan<'a>, index: &Index<'a>) -> Vec<Secret<'
     found.module(root, None);
     for (name, output) in &plan.output_changes {
         for value in [output.before(), output.after()] {
-            // A whole object in a sensitive output is mostly regions, tags and ids.
-            let whole = value.is_sensitive() && matches!(value.kind(), Some(Kind::String | Kind::Number));
-            found.unmarked(name, whole, value.json(), Origin::Suspected);
+            found.output(name, value.is_sensitive(), value.json());
         }
+    }
+    for (name, output) in &plan.prior_outputs {
+        found.output(name, output.sensitive, output.value);
     }
     for provider in plan.configuration.provider_config.values() {
         for (name, expression) in provider.expressions.iter().flat_map(|all| all.entries()) {
@@ -141,6 +144,12 @@ impl<'a> Collector<'a> {
     fn variable(&mut self, name: &'a str, sensitive: bool, value: Option<Json<'a>>) {
         let origin = if sensitive { Origin::Variable(name) } else { Origin::Suspected };
         self.unmarked(name, sensitive, value, origin);
+    }
+
+    fn output(&mut self, name: &str, sensitive: bool, value: Option<Json<'a>>) {
+        // A whole object in a sensitive output is mostly regions, tags and ids.
+        let whole = sensitive && matches!(value.map(Json::kind), Some(Kind::String | Kind::Number));
+        self.unmarked(name, whole, value, Origin::Suspected);
     }
 
     /// Takes all of a value that is secret as a `whole`, and else the parts whose names say so.

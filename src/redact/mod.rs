@@ -16,7 +16,7 @@ pub use collect::Origin;
 pub use printable::{Shown, Text};
 pub use values::ValueRedactor;
 
-use crate::plan::{Index, Plan, Value};
+use crate::plan::{Plan, Value};
 use secrets::Secrets;
 
 /// Stands for what is hidden.
@@ -38,8 +38,8 @@ pub struct Redactor<'a> {
 
 impl<'a> Redactor<'a> {
     /// Gathers the plan's secrets.
-    pub fn new(plan: &'a Plan<'a>, index: &Index<'a>) -> Self {
-        Self { secrets: Secrets::new(collect::secrets(plan, index)), plan_has_marks: plan.has_marks() }
+    pub fn new(plan: &'a Plan<'a>) -> Self {
+        Self { secrets: Secrets::new(collect::secrets(plan)), plan_has_marks: plan.has_marks() }
     }
 
     /// An address, a path or a message, without the secrets in it.

@@ -181,7 +181,8 @@ impl fmt::Display for Location {
 
 impl fmt::Display for RunError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.plan.iter().try_for_each(|plan| write!(f, "{plan}: "))?;
+        // A plan that is piped in at the repository's root is called `.`, which tells a reader nothing.
+        self.plan.iter().filter(|plan| &***plan != ".").try_for_each(|plan| write!(f, "{plan}: "))?;
         self.message.fmt(f)
     }
 }

@@ -119,6 +119,16 @@ fn a_full_disk_is_exit_2() {
 
 #[cfg(unix)]
 #[test]
+fn a_file_that_is_read_in_parts_gives_what_the_pipe_gives() {
+    let (folder, plan) = (scratch_repository(), fs::read_to_string(case_plan("missing-moved--b")).unwrap());
+    // The padding puts the boundary between two parts in the middle of the plan.
+    let padded = " ".repeat((8 << 20) - plan.len() / 2) + &plan;
+    fs::write(folder.path().join("plan.json"), padded).unwrap();
+    let (read, piped) = (run_in(folder.path(), &["plan.json"], ""), run_in(folder.path(), &[], &*plan));
+    assert_eq!((read.code, read.stdout), (1, piped.stdout));
+}
+
+#[test]
 fn a_file_past_the_limit_is_refused_unread() {
     let repository = scratch_repository();
     fs::File::create(repository.path().join("huge.json"))

@@ -138,6 +138,16 @@ fn new_fields_are_tolerated_and_a_new_action_is_shown_as_unknown() {
 }
 
 #[test]
+fn a_mode_that_is_not_known_hides_no_resource_from_the_rules() {
+    let verdict = |address| {
+        let bucket = Resource::delete(address, json!({"bucket": "logs"})).with("mode", json!("novel"));
+        PlanBuilder::of([bucket.with("type", json!("aws_s3_bucket")).with("name", json!("logs"))]).audit().verdict
+    };
+    assert_eq!(verdict("aws_s3_bucket.logs"), Verdict::Fail);
+    assert_eq!(verdict("novel.aws_s3_bucket.logs"), Verdict::Pass);
+}
+
+#[test]
 fn a_large_plan_is_read_right_when_a_variable_is_named_like_a_section() {
     let resources = (0..30).map(|n| Resource::create(&format!("t.r{n}"), json!({"text": "x".repeat(100_000)})));
     let decoy = r#"{"variables":{"v":{"value":{"resource_changes":[],"prior_state":{}}}},"#;

@@ -139,14 +139,18 @@ fn encodings(secret: &str, padding: &str) -> Vec<String> {
 
 fn origins(secret: &str) -> Vec<Box<dyn Fn(Vec<Resource>) -> PlanBuilder + '_>> {
     let data = json!({"address": "data.t.d", "mode": "data", "values": {"v": secret}, "sensitive_values": {"v": true}});
+    let untargeted = json!({"address": "t.d", "values": {"v": secret}, "sensitive_values": {"v": true}});
+    let in_state = |values: Value| move |copies| PlanBuilder::of(copies).with("prior_state", json!({"values": values}));
+    let deferred = json!([{"resource_change": marked(secret).0}]);
     let output = json!({"o": {"actions": ["create"], "after": secret, "after_sensitive": true}});
     let declared = json!({"root_module": {"variables": {"v": {"sensitive": true}}}});
     vec![
         Box::new(move |copies| PlanBuilder::of(copies.into_iter().chain([marked(secret)]))),
         Box::new(move |copies| PlanBuilder::of(copies).with("resource_drift", json!([marked(secret).0]))),
-        Box::new(move |copies| {
-            PlanBuilder::of(copies).with("prior_state", json!({"values": {"root_module": {"resources": [data]}}}))
-        }),
+        Box::new(move |copies| PlanBuilder::of(copies).with("deferred_changes", deferred.clone())),
+        Box::new(in_state(json!({"root_module": {"resources": [data]}}))),
+        Box::new(in_state(json!({"root_module": {"resources": [untargeted]}}))),
+        Box::new(in_state(json!({"outputs": {"o": {"value": secret, "sensitive": true}}}))),
         Box::new(move |copies| PlanBuilder::of(copies).with("output_changes", output.clone())),
         Box::new(move |copies| {
             PlanBuilder::of(copies)
@@ -173,15 +177,16 @@ fn places(copy: &str) -> Vec<Resource> {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(3))]
 
     #[test]
-    fn a_planted_secret_reaches_no_format(tail in "[a-z0-9&\"'\\\\/+ <]{0,12}[a-z]", padding in "[a-z:]{0,5}", origin in 0..5usize) {
+    fn a_planted_secret_reaches_no_format(tail in "[a-z0-9&\"'\\\\/+ <]{0,12}[a-z]", padding in "[a-z:]{0,5}") {
         let secret = format!("zq9plant{tail}");
-        for copy in encodings(&secret, &padding) {
+        let origins = origins(&secret);
+        for (copy, origin) in itertools::iproduct!(encodings(&secret, &padding), &origins) {
             let check = json!([{"address": {"to_display": "check.c", "kind": "check"}, "status": "fail",
                 "instances": [{"address": {"to_display": "check.c"}, "status": "fail", "problems": [{"message": copy}]}]}]);
-            let output = every_format(&origins(&secret)[origin](places(&copy)).with("checks", check));
+            let output = every_format(&origin(places(&copy)).with("checks", check));
             prop_assert!(!output.to_lowercase().contains("zq9plant"), "{copy}");
             let encoded = copy.rsplit(' ').next().unwrap();
             prop_assert!(encoded.len() < 12 || !output.contains(encoded), "{copy}");

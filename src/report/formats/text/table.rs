@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use tabled::builder::Builder;
+use tabled::settings::object::Columns;
 use tabled::settings::peaker::Priority;
 use tabled::settings::{Padding, Style, Width};
 
@@ -15,6 +16,8 @@ use crate::wording::{cut, some_of};
 const MOST_ROWS: usize = 200;
 
 const MOST_ATTRIBUTES: usize = 4;
+const GAP: usize = 2;
+const NARROWEST_PROSE: usize = 16;
 
 pub(super) fn write(page: &mut Page<impl Write>, report: &Report) -> io::Result<()> {
     let mut changes: Vec<_> = report.changes.iter().collect();
@@ -45,11 +48,17 @@ fn write_table(page: &mut Page<impl Write>, header: &[&str], rows: Vec<Vec<Strin
     if rows.is_empty() {
         return Ok(());
     }
+    let column_width =
+        |at: usize| rows.iter().map(|row| row[at].chars().count()).fold(header[at].len(), usize::max) + GAP;
+    let before_last: usize = (0..header.len() - 1).map(column_width).sum();
     let mut builder = Builder::from_iter(rows);
     builder.insert_record(0, header.iter().copied());
     let mut table = builder.build();
-    table.with(Style::empty()).with(Padding::new(0, 2, 0, 0));
+    table.with(Style::empty()).with(Padding::new(0, GAP, 0, 0));
     if let Some(width) = page.options.width {
+        // The last column is prose, so it gives way first, and addresses stay whole for copying.
+        let room = width.saturating_sub(before_last + GAP).max(NARROWEST_PROSE);
+        table.modify(Columns::last(), Width::wrap(room).keep_words(true));
         table.with(Width::wrap(width).priority(Priority::max(true)));
     }
     for (at, line) in table.to_string().lines().enumerate() {
