@@ -27,6 +27,9 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - name: Install a C compiler for musl, which the allocator needs
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y musl-tools
       - name: Build
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update

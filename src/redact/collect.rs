@@ -13,6 +13,9 @@ use crate::plan::{Address, Plan, Value, says_secret};
 /// A line of a key or certificate is at least this long; most lines of a script have a space.
 const SHORTEST_TELLING_LINE: usize = 24;
 
+/// Data sources that hand on another program's outputs without their marks, and where.
+const UNMARKED_OUTPUTS: [(&str, &str); 2] = [("terraform_remote_state", "outputs"), ("external", "result")];
+
 /// A string to hide wherever it appears.
 pub struct Secret<'a> {
     pub(super) text: Cow<'a, str>,
@@ -44,6 +47,11 @@ pub(super) fn secrets<'a>(plan: &'a Plan<'a>) -> Vec<Secret<'a>> {
     // Only the state has the data sources, and what a targeted, refresh-only or failed plan leaves out.
     for object in &plan.prior_state {
         found.object(&object.address, &object.resource_type, object.values());
+        for (_, attribute) in UNMARKED_OUTPUTS.iter().filter(|(kind, _)| *kind == object.resource_type) {
+            for (name, output) in object.values().get(attribute).entries() {
+                found.output(&name, false, output.json());
+            }
+        }
     }
     let root = &plan.configuration.root_module;
     for (name, variable) in &plan.variables {

@@ -140,6 +140,8 @@ fn encodings(secret: &str, padding: &str) -> Vec<String> {
 fn origins(secret: &str) -> Vec<Box<dyn Fn(Vec<Resource>) -> PlanBuilder + '_>> {
     let data = json!({"address": "data.t.d", "mode": "data", "values": {"v": secret}, "sensitive_values": {"v": true}});
     let untargeted = json!({"address": "t.d", "values": {"v": secret}, "sensitive_values": {"v": true}});
+    let remote = json!({"address": "data.terraform_remote_state.db", "mode": "data", "type": "terraform_remote_state",
+        "values": {"outputs": {"db_password": secret}}});
     let in_state = |values: Value| move |copies| PlanBuilder::of(copies).with("prior_state", json!({"values": values}));
     let deferred = json!([{"resource_change": marked(secret).0}]);
     let output = json!({"o": {"actions": ["create"], "after": secret, "after_sensitive": true}});
@@ -150,6 +152,7 @@ fn origins(secret: &str) -> Vec<Box<dyn Fn(Vec<Resource>) -> PlanBuilder + '_>> 
         Box::new(move |copies| PlanBuilder::of(copies).with("deferred_changes", deferred.clone())),
         Box::new(in_state(json!({"root_module": {"resources": [data]}}))),
         Box::new(in_state(json!({"root_module": {"resources": [untargeted]}}))),
+        Box::new(in_state(json!({"root_module": {"resources": [remote]}}))),
         Box::new(in_state(json!({"outputs": {"o": {"value": secret, "sensitive": true}}}))),
         Box::new(move |copies| PlanBuilder::of(copies).with("output_changes", output.clone())),
         Box::new(move |copies| {
