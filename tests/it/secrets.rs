@@ -9,7 +9,7 @@ use planguard::{Format, Options, Report, Stack};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{CANARIES, PlanBuilder, Resource, case_plan, render, seeded};
+use crate::support::{CANARIES, PlanBuilder, Resource, case_plan, plan_folders, render, seeded};
 
 fn with_creates(plan: impl AsRef<[u8]>) -> Report {
     let report = planguard::audit(plan.as_ref(), &Stack::named("app"), &Options { diff: true, ..Options::default() });
@@ -65,6 +65,40 @@ fn a_plan_without_marks_shows_no_value() {
     let plan = PlanBuilder::of([Resource::update("t.a", json!({"a": "hunter1"}), json!({"a": "hunter2"}))]);
     assert!(every_format(&plan).contains("hunter2"));
     assert!(!every_format(&plan.with("terraform_version", json!("0.15.1"))).contains("hunter"));
+}
+
+/// A rule that put a value into a message by itself would pass every other test of that rule.
+#[test]
+fn no_rule_prints_a_value_of_a_real_plan_whose_marks_are_taken_away() {
+    for folder in plan_folders("cases") {
+        let mut plan: Value = serde_json::from_slice(&std::fs::read(folder.join("plan.json")).unwrap()).unwrap();
+        let (mut values, mut names) = (Vec::new(), String::new());
+        for entry in plan["resource_changes"].as_array_mut().into_iter().flatten() {
+            entry["change"].as_object_mut().unwrap().retain(|field, _| !field.ends_with("_sensitive"));
+            names += &format!("{} {}", entry["address"], entry["previous_address"]);
+            for side in ["before", "after"] {
+                collect_strings(&entry["change"][side], &mut values, &mut names);
+            }
+        }
+        let report = with_creates(plan.to_string());
+        let printed = json!([report.findings, report.changes]).to_string();
+        let is_telling =
+            |value: &&String| value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit() || "/:".contains(c));
+        let leaked = values.iter().filter(is_telling).find(|value| !names.contains(*value) && printed.contains(*value));
+        assert_eq!(leaked, None, "{}", folder.display());
+    }
+}
+
+fn collect_strings(value: &Value, strings: &mut Vec<String>, keys: &mut String) {
+    match value {
+        Value::String(text) => strings.push(text.clone()),
+        Value::Array(items) => items.iter().for_each(|item| collect_strings(item, strings, keys)),
+        Value::Object(members) => {
+            keys.extend(members.keys().map(String::as_str));
+            members.values().for_each(|member| collect_strings(member, strings, keys));
+        }
+        _ => {}
+    }
 }
 
 #[test]
