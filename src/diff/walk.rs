@@ -7,6 +7,9 @@ use super::{AttributeChange, Path, Step, elements};
 use crate::json::{Json, Kind};
 use crate::plan::Value;
 
+/// Testing each replace path against each change is quadratic. Past this, a path names its whole attribute.
+const MOST_PATH_TESTS: usize = 1 << 20;
+
 /// The smallest parts in which two values differ, by key and position. Strings are not looked into,
 /// and neither is a container that is sensitive as a whole.
 pub fn compare<'a>(before: Value<'a>, after: Value<'a>) -> Vec<AttributeChange<'a>> {
@@ -23,7 +26,8 @@ pub(super) fn mark_forcing<'a>(
     (before, after): (Value<'a>, Value<'a>),
 ) {
     let mut unseen = Vec::new();
-    for steps in replace_paths.iter().map(|path| path.items().collect::<Vec<_>>()) {
+    let longest = if replace_paths.len().saturating_mul(changes.len()) > MOST_PATH_TESTS { 1 } else { usize::MAX };
+    for steps in replace_paths.iter().map(|path| path.items().take(longest).collect_vec()).unique() {
         let mut seen = false;
         for change in changes.iter_mut() {
             if change.path.0.iter().zip(&steps).all(|(own, named)| own.is_named_by(*named)) {

@@ -4,9 +4,10 @@ use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
+use itertools::Itertools;
 
 use super::Json;
-use super::scan::Members;
+use super::scan::{Members, past_separators};
 
 /// For each member of one object, its key's hash and how far from the end it starts. The input's
 /// size limit keeps that within 32 bits.
@@ -17,10 +18,12 @@ impl Outline {
     /// Like [`Json::get`]. Every call must pass the same `object`.
     pub fn get<'a>(&self, object: Json<'a>, key: &str) -> Option<Json<'a>> {
         let (inside, wanted) = (object.members().0, hash(key));
-        let starts = self.0.get_or_init(|| starts(object)).iter().filter(|(hash, _)| *hash == wanted);
-        let mut members =
-            starts.filter_map(|&(_, from_end)| Members(inside.get(inside.len() - from_end as usize..)?).next());
-        members.find_map(|(name, value)| (name == key).then_some(value))
+        let starts = self.0.get_or_init(|| starts(object));
+        starts.iter().positions(|(hash, _)| *hash == wanted).find_map(|at| {
+            let offset = |at: usize| inside.len() - starts.get(at).map_or(0, |(_, from_end)| *from_end as usize);
+            let (name, rest) = Members(inside.get(offset(at)..offset(at + 1))?).next_key()?;
+            (name == key).then_some(Json(past_separators(rest)?.trim_ascii_end()))
+        })
     }
 }
 

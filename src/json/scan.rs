@@ -61,7 +61,7 @@ impl<'a> Members<'a> {
 }
 
 #[inline]
-fn past_separators(text: &str) -> Option<&str> {
+pub(super) fn past_separators(text: &str) -> Option<&str> {
     text.get(text.bytes().position(|byte| !is_separator(byte))?..)
 }
 
