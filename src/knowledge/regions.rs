@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Mention;
 
-/// A type's region. The row of `PROVIDER_*` adds to each type's own.
+/// A type's region. The row of `PROVIDER_*` adds to each type's own. A type with a row of its own is never global.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(rename = "Regional")]

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::links;
@@ -34,11 +35,12 @@ Shorten the value or split it.",
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let written = cx.diffs.iter().filter(|diff| diff.resource.action().writes());
+    let mut written: HashMap<_, Vec<_>> = HashMap::default();
+    for diff in cx.diffs.iter().filter(|diff| diff.resource.action().writes()) {
+        written.entry(&*diff.resource.resource_type).or_default().push(diff);
+    }
     let mut findings = Vec::new();
-    for (resource_type, diffs) in
-        written.into_group_map_by(|diff| &*diff.resource.resource_type).into_iter().sorted_by_key(|(key, _)| *key)
-    {
+    for (resource_type, diffs) in written.into_iter().sorted_by_key(|(key, _)| *key) {
         let limits = cx.knowledge.limits.covering(resource_type).flatten();
         let (sums, singles): (Vec<_>, Vec<_>) = limits.partition(|limit| !limit.per.is_empty());
         let singles = singles.into_iter().sorted_by_key(|limit| &limit.attribute).collect_vec();
@@ -54,9 +56,8 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// What an update leaves alone, the service has already accepted.
 fn is_sent(diff: &ResourceDiff, limit: &Limit) -> bool {
-    let top = limit.attribute.split('.').next();
     diff.resource.action() != Action::Update
-        || diff.attributes.iter().any(|change| Some(change.path.attribute()) == top)
+        || diff.attributes.iter().any(|change| Some(change.path.attribute()) == limit.attribute.split('.').next())
 }
 
 fn largest(values: &[Value], measure: Measure) -> usize {
@@ -67,7 +68,11 @@ fn largest(values: &[Value], measure: Measure) -> usize {
 fn check_attribute(diff: &ResourceDiff, limits: &[&Limit]) -> Option<Finding> {
     let resource = diff.resource;
     let attribute = &limits.first().filter(|limit| is_sent(diff, limit))?.attribute;
-    let values = resource.after().select(attribute);
+    // This runs for nearly every resource, and a top-level attribute needs no allocation.
+    let values: &[Value] = match attribute.contains('.') {
+        true => &resource.after().select(attribute),
+        false => &[resource.after().get(attribute)],
+    };
     let is_near = |limit: &&Limit| {
         limit
             .quota
@@ -79,7 +84,7 @@ fn check_attribute(diff: &ResourceDiff, limits: &[&Limit]) -> Option<Finding> {
     }
     let applying = limits.iter().filter(|limit| limit.when.iter().all(|when| when.holds(resource.after())));
     applying.unique_by(|limit| limit.measure).filter(|limit| is_near(limit)).find_map(|limit| {
-        let new = largest(&values, limit.measure);
+        let new = largest(values, limit.measure);
         let old = || largest(&resource.before().select(attribute), limit.measure);
         let (severity, bound) = judge(limit, new, old)?;
         let message = format!("{attribute} has {}; {bound}", describe(new, limit.measure));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::graph::{Answer, Block, Referent};
+use crate::graph::{Answer, Block, Provider, Referent};
 use crate::json::Json;
 use crate::plan::{Address, ResourceChange, provider_of};
 use crate::rules::Context;
@@ -31,14 +31,23 @@ pub fn sole_reference(cx: &Context, resource: &ResourceChange, path: &str) -> Op
     reference.ends_with(path).then_some(reference)
 }
 
-/// The key of a resource's provider configuration.
-pub fn provider<'a>(cx: &'a Context, address: &Address) -> Option<&'a str> {
-    Some(cx.graph().block(address)?.provider()?.key())
+/// A resource's provider configuration.
+pub fn configuration<'a>(cx: &'a Context, address: &Address) -> Option<Provider<'a>> {
+    cx.graph().block(address)?.provider()
 }
 
-/// The region that a resource's provider is set to. To compare, never to print.
-pub fn provider_region(cx: &Context, resource: &ResourceChange) -> Option<String> {
-    cx.graph().block(&resource.address)?.provider()?.text("region")
+/// The key of a resource's provider configuration.
+pub fn provider<'a>(cx: &'a Context, address: &Address) -> Option<&'a str> {
+    configuration(cx, address).map(Provider::key)
+}
+
+/// The region that a provider is set to. To compare, never to print.
+pub fn provider_region(provider: Provider) -> Option<String> {
+    // Without source the text may be only a part of the real one, such as a map's key.
+    let is_region = |text: &String| text.contains('-') && text.ends_with(|c: char| c.is_ascii_digit());
+    // An alias often takes the other of two regions, by a condition that the plan does not show.
+    let is_plain = || provider.alias().is_none() || provider.feeds("region").variables.is_empty();
+    provider.text("region").filter(|text| is_region(text) && is_plain())
 }
 
 /// Whether a resource leaves its region to the provider. Without source, an expression that reads

@@ -6,7 +6,7 @@ use ipnet::IpNet;
 
 use super::{elements, links};
 use crate::knowledge::subnets::{Role, Row};
-use crate::plan::{ResourceChange, Value, provider_of};
+use crate::plan::{Address, ResourceChange, Value, provider_of};
 use crate::rules::Context;
 
 /// Two resources with the same key are in the same network. Different keys prove nothing.
@@ -27,7 +27,7 @@ const LONGEST_CHAIN: usize = 4;
 pub fn planned_network<'a>(cx: &'a Context, mut resource: &'a ResourceChange<'a>) -> Option<NetworkKey<'a>> {
     for _ in 0..LONGEST_CHAIN {
         let row = cx.knowledge.subnets.get(&resource.resource_type)?;
-        if let Some(key) = named_network(cx, resource, row, resource.after()) {
+        if let Some(key) = named_network(cx, &resource.address, &resource.resource_type, row, resource.after()) {
             return Some(key);
         }
         if row.role == Role::Network {
@@ -44,10 +44,11 @@ pub fn planned_network<'a>(cx: &'a Context, mut resource: &'a ResourceChange<'a>
     None
 }
 
-/// The network that one side of `resource` names.
+/// The network that one side of a resource, or a data source, names.
 pub fn named_network<'a>(
     cx: &'a Context,
-    resource: &'a ResourceChange<'a>,
+    address: &Address,
+    resource_type: &'a str,
     row: &Row,
     side: Value,
 ) -> Option<NetworkKey<'a>> {
@@ -59,10 +60,12 @@ pub fn named_network<'a>(
             // In a path such as `projects/P/global/networks/N`, the scope follows its plural.
             let in_path = text.split('/').skip_while(|part| part.strip_suffix('s') != Some(scope)).nth(1);
             let scope = in_path.map(str::to_owned).or_else(|| Some(side.at(scope).as_str()?.to_lowercase()))?;
-            (links::provider(cx, &resource.address), scope)
+            // The plan does not say which configuration a removed block had. The default one is the likeliest.
+            let is_removed = || cx.graph().block(address).is_none();
+            (links::provider(cx, address).or_else(|| is_removed().then(|| provider_of(resource_type))), scope)
         }
     };
-    Some(NetworkKey::Named { cloud: provider_of(&resource.resource_type), account, scope, name })
+    Some(NetworkKey::Named { cloud: provider_of(resource_type), account, scope, name })
 }
 
 /// One range in a resource's attributes.

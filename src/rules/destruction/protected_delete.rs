@@ -76,10 +76,10 @@ fn locks<'a>(cx: &'a Context) -> Locks<'a> {
 
 fn locked(cx: &Context, resource: &ResourceChange, locks: &Locks) -> Option<Finding> {
     let id = (!locks.is_empty()).then(|| resource.before().get("id").as_str())??.to_lowercase();
-    // Many types below a scope are only settings, which a lock lets go. A store is a real object.
-    let is_store = cx.knowledge.stateful.get(&resource.resource_type).is_some();
-    let above = id.rmatch_indices('/').filter(|_| is_store).filter_map(|(at, _)| id.get(..at));
-    let own = Some(&*id).filter(|_| is_store || !resource.resource_type.ends_with("_association"));
+    // Many types below a scope are only settings, whose delete is an update that a lock lets through.
+    let is_object = cx.knowledge.stateful.get(&resource.resource_type).is_some() || is_top_level(resource, &id);
+    let above = id.rmatch_indices('/').filter(|_| is_object).filter_map(|(at, _)| id.get(..at));
+    let own = Some(&*id).filter(|_| is_object || !resource.resource_type.ends_with("_association"));
     let lock = own.into_iter().chain(above).find_map(|scope| locks.get(scope))?;
     let finding = Finding::new(
         Severity::Error,
@@ -87,6 +87,17 @@ fn locked(cx: &Context, resource: &ResourceChange, locks: &Locks) -> Option<Find
         format!("this {} will fail: the object is under a lock", step(resource)),
     );
     Some(finding.related([*lock]).fix(format!("keep the object, or first remove {lock} in an apply of its own")))
+}
+
+/// Whether the lower-case `id` is that of a resource group, or of an object directly in one, with this resource's name.
+fn is_top_level(resource: &ResourceChange, id: &str) -> bool {
+    let name = match id.split('/').skip(3).collect::<Vec<_>>()[..] {
+        ["resourcegroups", name] => name,
+        // A lock can be removed from under another lock.
+        ["resourcegroups", _, "providers", _, kind, name] if kind != "locks" => name,
+        _ => return false,
+    };
+    resource.before().get("name").as_str().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
 fn lacks_name(resource: &ResourceChange, snapshot: &FinalSnapshot) -> bool {

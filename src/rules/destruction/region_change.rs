@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::elements;
 use super::links;
-use super::places::Region;
+use super::places::{Region, region_attribute};
+use crate::graph::Block;
 use crate::plan::{Action, Address, ResourceChange, Value, provider_of, segments};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
@@ -24,7 +25,8 @@ configuration and neither sets `region`.
 
 On AWS, Azure and Google it also reports the references that can never cross regions, whatever put
 them apart: a subnet and its VPC, a network interface and its virtual network, an address and its
-subnetwork. A forgotten `provider` argument is the usual cause.
+subnetwork. A forgotten `provider` argument is the usual cause. Where the plan gives a new resource
+no region, as on Google and with older AWS providers, that of its provider block counts.
 
 There is one finding for each pair of regions. Quiet: replicas, peerings and other resources that
 are placed by a `region` argument or a provider alias, and new resources that refer to nothing in
@@ -45,23 +47,69 @@ struct Crossing<'a> {
 
 type ById<'a> = HashMap<String, &'a ResourceChange<'a>>;
 
+/// A new resource and its region.
+struct Newcomer<'a> {
+    resource: &'a ResourceChange<'a>,
+    region: Region<'a>,
+    /// Whether its type has arguments that cannot cross regions.
+    has_local_arguments: bool,
+}
+
 fn check(cx: &Context) -> Vec<Finding> {
-    let created = cx.index.changed().iter().filter(|resource| resource.action().creates());
-    let created: Vec<_> = created.filter_map(|&resource| Some((resource, Region::of(cx, resource)?))).collect();
-    if created.is_empty() {
+    let (newcomers, unplaced) = newcomers(cx);
+    if newcomers.is_empty() && unplaced.is_empty() {
         return Vec::new();
     }
-    let spans_regions = !created.iter().map(|(_, region)| region.clone()).chain(existing_regions(cx)).all_equal();
-    let by_id = LazyCell::new(|| existing_by_id(cx));
-    let suspects = created.into_iter().filter(|(resource, _)| spans_regions || Region::may_be_in(resource.after()));
-    let crossings = suspects.filter_map(|(resource, region)| {
-        let by_id = spans_regions.then_some(&by_id).map(|by_id| &**by_id);
-        impossible_reference(cx, resource, &region, by_id)
-            .or_else(|| by_id.and_then(|_| left_behind(cx, resource, &region)))
+    let providers = if unplaced.is_empty() { Vec::new() } else { provider_regions(cx) };
+    let others = providers.iter().cloned().chain(existing_regions(cx));
+    let spans_regions = !newcomers.iter().map(|new| new.region.clone()).chain(others).all_equal();
+    let may_cross = |resource: &ResourceChange| spans_regions || Region::may_be_in(resource.after());
+    let placed = unplaced.into_iter().filter(|resource| !providers.is_empty() && may_cross(resource));
+    let placed = placed.filter_map(|resource| {
+        Some(Newcomer { resource, region: Region::inferred(cx, resource)?, has_local_arguments: true })
     });
+    let suspects =
+        newcomers.into_iter().filter(|new| spans_regions || (new.has_local_arguments && may_cross(new.resource)));
+    let by_id = LazyCell::new(|| existing_by_id(cx));
+    let (mut impossible, mut stranded) = (Vec::new(), Vec::new());
+    for Newcomer { resource, region, .. } in suspects.chain(placed) {
+        match impossible_reference(cx, resource, &region, spans_regions.then(|| &*by_id)) {
+            Some(crossing) => impossible.push(crossing),
+            None if spans_regions => stranded.extend(left_behind(cx, resource, &region)),
+            None => {}
+        }
+    }
+    // The first of a pair of regions is the finding's subject, so those that are sure to fail lead.
+    let crossings = impossible.into_iter().chain(stranded);
     let by_regions =
-        crossings.into_group_map_by(|crossing| (crossing.from.show(cx).to_owned(), crossing.to.show(cx).to_owned()));
+        crossings.into_group_map_by(|crossing| [&crossing.from, &crossing.to].map(|at| at.key().to_owned()));
     by_regions.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).filter_map(|(_, crossings)| report(cx, &crossings)).collect()
+}
+
+/// The new resources that state a region, and those that must have one but do not state it.
+fn newcomers<'a>(cx: &'a Context) -> (Vec<Newcomer<'a>>, Vec<&'a ResourceChange<'a>>) {
+    let (mut placed, mut unplaced) = (Vec::new(), Vec::new());
+    for resource_type in cx.index.types() {
+        let mut created =
+            cx.index.of_type(resource_type).iter().filter(|resource| resource.action().creates()).peekable();
+        let Some(attribute) = created.peek().and_then(|_| region_attribute(cx, resource_type)) else {
+            continue;
+        };
+        let has_local_arguments = cx.knowledge.regions.covering(resource_type).any(|row| !row.local.is_empty());
+        for &resource in created {
+            match Region::named(resource.after().at(attribute)) {
+                Some(region) => placed.push(Newcomer { resource, region, has_local_arguments }),
+                None if has_local_arguments => unplaced.push(resource),
+                None => {}
+            }
+        }
+    }
+    (placed, unplaced)
+}
+
+fn provider_regions<'a>(cx: &'a Context) -> Vec<Region<'a>> {
+    let providers = cx.graph().blocks().filter_map(Block::provider).unique_by(|provider| provider.key());
+    providers.filter_map(Region::of_provider).collect()
 }
 
 fn exists(resource: &ResourceChange) -> bool {
@@ -74,7 +122,7 @@ fn existing_regions<'a>(cx: &'a Context) -> impl Iterator<Item = Region<'a>> {
     let first_call = |address: &'a Address| segments(address.as_str()).nth(1).map(|segment| segment.name);
     let samples =
         existing.unique_by(move |resource| (&resource.resource_type, &resource.name, first_call(&resource.address)));
-    samples.filter_map(|resource| Region::of(cx, resource))
+    samples.filter_map(|resource| Region::inferred(cx, resource))
 }
 
 fn existing_by_id<'a>(cx: &'a Context) -> ById<'a> {
@@ -131,7 +179,7 @@ fn is_unique_across_regions(id: &str) -> bool {
 }
 
 fn region_or_parents<'a>(cx: &'a Context, resource: &'a ResourceChange<'a>, by_id: &ById<'a>) -> Option<Region<'a>> {
-    Region::of(cx, resource).or_else(|| {
+    Region::inferred(cx, resource).or_else(|| {
         let attribute = cx.knowledge.regions.get(&resource.resource_type)?.parent.as_ref()?;
         // A child's id is its parent's, a type and a name.
         let in_id = || by_id.get(resource.after().get("id").as_str()?.to_lowercase().rsplitn(3, '/').nth(2)?).copied();
@@ -141,6 +189,10 @@ fn region_or_parents<'a>(cx: &'a Context, resource: &'a ResourceChange<'a>, by_i
 
 /// Two resources that both follow one provider's region can differ only if that region changed.
 fn left_behind<'a>(cx: &'a Context, resource: &'a ResourceChange<'a>, from: &Region<'a>) -> Option<Crossing<'a>> {
+    // Only from version 6 of the AWS provider does every `region` attribute follow the provider.
+    if provider_of(&resource.resource_type) != "aws" || Region::of(cx, resource).is_none() {
+        return None;
+    }
     let arguments = resource.after().entries().into_iter().filter(|(_, value)| !value.is_blank());
     let mut references = arguments.flat_map(|(name, _)| {
         links::targets(cx, resource, &name).into_iter().map(move |target| (name.to_string(), target))
@@ -151,17 +203,17 @@ fn left_behind<'a>(cx: &'a Context, resource: &'a ResourceChange<'a>, from: &Reg
     })
 }
 
-/// Other providers replace an object whose region changes, or have no region of their own.
 fn is_left_behind(cx: &Context, new: &ResourceChange, old: &ResourceChange) -> bool {
-    provider_of(&new.resource_type) == "aws"
-        && exists(old)
+    exists(old)
+        && [new, old].iter().all(|resource| region_attribute(cx, &resource.resource_type) == Some("region"))
         && links::provider(cx, &new.address).is_some_and(|key| Some(key) == links::provider(cx, &old.address))
         && [new, old].iter().all(|resource| links::follows_provider_region(cx, resource))
 }
 
 fn report(cx: &Context, crossings: &[Crossing]) -> Option<Finding> {
     let Crossing { resource, attribute, from, to, target } = crossings.first()?;
-    let message = format!("this goes to {}, but its {attribute} refers to something in {}", from.show(cx), to.show(cx));
+    let there = if to.is_stated() { to.show(cx) } else { "another region" };
+    let message = format!("this goes to {}, but its {attribute} refers to something in {there}", from.show(cx));
     let mut finding = Finding::new(Severity::Error, &resource.address, message)
         .attribute(attribute)
         .related(crossings.iter().map(|crossing| &crossing.resource.address))

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use ipnet::IpNet;
 use itertools::Itertools;
 
 use super::networks::{NetworkKey, Range, named_network, nested, planned_network, ranges};
 use crate::knowledge::subnets::{Role as Part, Row};
-use crate::plan::{Action, ResourceChange};
+use crate::plan::{Action, Address, ResourceChange};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
 
@@ -21,12 +22,12 @@ Reports a new or resized subnet whose range overlaps another subnet's in the sam
 outside every range of that network. It covers AWS, Azure and Google, with IPv6 and Google's
 secondary ranges. Terraform does not compare ranges, so a slip in `cidrsubnet` fails only at apply.
 
-It is a warning when the range overlaps part of one that another subnet gives up in the same plan:
+It is a warning when the range overlaps one that another subnet gives up in the same plan:
 the apply succeeds only if that delete happens to finish first.
 
 Quiet: the same range in another network; a subnet's own old range; a range inside a secondary block
-of the network; and any subnet whose network or range the plan does not show. A secondary block that
-another state manages is not seen.
+of the network; and any subnet whose network or range the plan does not show. What another state
+manages is seen only through a data source.
 
 Pick a free range inside the network.",
     check,
@@ -43,7 +44,9 @@ enum Hold {
 }
 
 struct Claim<'a> {
-    resource: &'a ResourceChange<'a>,
+    address: &'a Address,
+    /// `None` for a subnet that a data source shows.
+    resource: Option<&'a ResourceChange<'a>>,
     range: Range<'a>,
     addresses: IpNet,
     hold: Hold,
@@ -53,8 +56,8 @@ struct Claim<'a> {
 struct Network<'a> {
     claims: Vec<Claim<'a>>,
     space: Vec<Range<'a>>,
-    /// The network's own resource; without it, its space is not known.
-    resource: Option<&'a ResourceChange<'a>>,
+    /// The network's own resource or data source; without it, its space is not known.
+    owner: Option<&'a Address>,
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
@@ -79,7 +82,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     let is_any_named = networks.keys().any(|key| matches!(key, NetworkKey::Named { .. }));
     for (resource, row) in members().filter(|(resource, _)| is_any_named || resource.action().writes()) {
         if row.role == Part::Subnet {
-            let key = named_network(cx, resource, row, resource.before());
+            let key = named_network(cx, &resource.address, &resource.resource_type, row, resource.before());
             if let Some(network) = key.and_then(|key| networks.get_mut(&key)) {
                 network.claims.extend(claims(resource, row).into_iter().filter(|claim| claim.hold != Hold::New));
             }
@@ -91,10 +94,13 @@ fn check(cx: &Context) -> Vec<Finding> {
                         continue;
                     };
                     network.space.extend(ranges(resource.after(), &row.ranges));
-                    network.resource = network.resource.or((row.role == Part::Network).then_some(resource));
+                    network.owner = network.owner.or((row.role == Part::Network).then_some(&resource.address));
                 }
             }
         }
+    }
+    if is_any_named {
+        add_data_sources(cx, &mut networks);
     }
     let stray_space = stray_space.into_iter().unique_by(|range| (range.addresses, range.attribute)).collect_vec();
     let mut findings = Vec::new();
@@ -104,6 +110,44 @@ fn check(cx: &Context) -> Vec<Finding> {
         findings.extend(outside(cx, network, &stray_space));
     }
     findings
+}
+
+/// Data sources show networks and subnets that another state manages. Where this plan manages one too, it knows better.
+fn add_data_sources<'a>(cx: &'a Context, networks: &mut BTreeMap<NetworkKey<'a>, Network<'a>>) {
+    let mut seen_subnets: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for read in cx.index.data_sources() {
+        let Some(row) = cx.knowledge.subnets.get(&format!("data.{}", read.resource_type)) else {
+            continue;
+        };
+        let Some(key) = named_network(cx, &read.address, &read.resource_type, row, read.values()) else {
+            continue;
+        };
+        let ranges = ranges(read.values(), &row.ranges);
+        if row.role == Part::Subnet {
+            let claim = |range: Range<'a>| {
+                Some(Claim {
+                    address: &read.address,
+                    resource: None,
+                    range,
+                    addresses: range.addresses?,
+                    hold: Hold::Kept,
+                })
+            };
+            seen_subnets.entry(key).or_default().extend(ranges.into_iter().filter_map(claim));
+        } else if let Some(network) =
+            networks.get_mut(&key).filter(|network| network.owner.is_none() && !ranges.is_empty())
+        {
+            network.owner = Some(&read.address);
+            network.space.extend(ranges);
+        }
+    }
+    for (key, seen) in seen_subnets {
+        if let Some(network) = networks.get_mut(&key) {
+            let old = network.claims.iter().filter(|claim| claim.hold != Hold::New);
+            let mut known: HashSet<_> = old.map(|claim| claim.addresses).collect();
+            network.claims.extend(seen.into_iter().filter(|claim| known.insert(claim.addresses)));
+        }
+    }
 }
 
 fn claims<'a>(resource: &'a ResourceChange<'a>, row: &'a Row) -> Vec<Claim<'a>> {
@@ -121,20 +165,24 @@ fn claims<'a>(resource: &'a ResourceChange<'a>, row: &'a Row) -> Vec<Claim<'a>> 
     let old_claims = old.iter().map(|range| (range, if is_released(range) { Hold::Released } else { Hold::Kept }));
     let new_claims =
         new.iter().filter(|range| action.creates() || !is_among(range, &old)).map(|range| (range, Hold::New));
-    let claim = |(&range, hold): (&Range<'a>, Hold)| Some(Claim { resource, range, addresses: range.addresses?, hold });
+    let claim = |(&range, hold): (&Range<'a>, Hold)| {
+        Some(Claim { address: &resource.address, resource: Some(resource), range, addresses: range.addresses?, hold })
+    };
     old_claims.chain(new_claims).filter_map(claim).collect()
 }
 
 /// `None` if the new claim can be granted.
 fn conflict(new: &Claim, other: &Claim) -> Option<Severity> {
-    match other.hold {
-        Hold::Kept | Hold::New => Some(Severity::Error),
-        // One range that changes hands whole is one object, and a matter for the rules about names.
-        Hold::Released if new.addresses == other.addresses => None,
-        Hold::Released if std::ptr::eq(new.resource, other.resource) => {
-            (new.resource.action() == Action::CreateThenDelete).then_some(Severity::Error)
-        }
-        Hold::Released => Some(Severity::Warning),
+    let (Hold::Released, Some(taker), Some(giver)) = (other.hold, new.resource, other.resource) else {
+        return Some(Severity::Error);
+    };
+    // A subnet that keeps its range and its name, if it has one, is one object, and a matter for the rules about names.
+    if new.addresses == other.addresses && taker.after().get("name").same_as(giver.before().get("name")) {
+        return None;
+    }
+    match std::ptr::eq(taker, giver) {
+        true => (taker.action() == Action::CreateThenDelete).then_some(Severity::Error),
+        false => Some(Severity::Warning),
     }
 }
 
@@ -148,7 +196,7 @@ fn overlaps(cx: &Context, sorted: &[Claim]) -> Vec<Finding> {
         // A range that is too wide is one fault, however many it covers.
         let (new, other) = if outer.hold == Hold::New { (outer, inner) } else { (inner, outer) };
         if let Some(severity) = conflict(new, other).filter(|_| new.hold == Hold::New) {
-            by_subject.entry(&new.resource.address).or_default().push((severity, new, other));
+            by_subject.entry(new.address).or_default().push((severity, new, other));
         }
     }
     let report = |conflicts: Vec<(Severity, &Claim, &Claim)>| {
@@ -163,24 +211,23 @@ fn overlaps(cx: &Context, sorted: &[Claim]) -> Vec<Finding> {
                 "release the old range in one apply, and take it in the next",
             ),
         };
-        let mut finding =
-            Finding::new(severity, &new.resource.address, message).attribute(new.range.attribute).fix(fix);
+        let mut finding = Finding::new(severity, new.address, message).attribute(new.range.attribute).fix(fix);
         finding.evidence.extend(worst.iter().take(MOST_QUOTED).map(|(_, new, other)| {
             let whose = if other.hold == Hold::Released { "the old" } else { "the" };
             format!(
                 "{} overlaps {whose} {} of {}",
                 cx.quote(new.range.value),
                 cx.quote(other.range.value),
-                other.resource.address
+                other.address
             )
         }));
-        Some(finding.related(worst.iter().map(|(.., other)| &other.resource.address)))
+        Some(finding.related(worst.iter().map(|(.., other)| other.address)))
     };
     by_subject.into_values().filter_map(report).collect()
 }
 
 fn outside(cx: &Context, network: &Network, stray_space: &[Range]) -> Vec<Finding> {
-    let Some(owner) = network.resource else {
+    let Some(owner) = network.owner else {
         return Vec::new();
     };
     let is_ipv6 = |range: &Range| range.addresses.map_or(range.attribute.contains("ipv6"), |net| net.addr().is_ipv6());
@@ -195,16 +242,16 @@ fn outside(cx: &Context, network: &Network, stray_space: &[Range]) -> Vec<Findin
     };
     let report = |claim: &Claim| {
         let space = network.space.iter().filter(|space| space.addresses.is_some()).map(|space| cx.quote(space.value));
-        Finding::new(Severity::Error, &claim.resource.address, "this subnet lies outside its network")
+        Finding::new(Severity::Error, claim.address, "this subnet lies outside its network")
             .attribute(claim.range.attribute)
-            .related([&owner.address])
+            .related([owner])
             .evidence(format!(
                 "{} is not inside {} of {}",
                 cx.quote(claim.range.value),
                 some_of(space, MOST_QUOTED),
-                owner.address
+                owner
             ))
             .fix("give it a range inside the network, or add that range to the network")
     };
-    network.claims.iter().filter(is_outside).unique_by(|claim| &claim.resource.address).map(report).collect()
+    network.claims.iter().filter(is_outside).unique_by(|claim| claim.address).map(report).collect()
 }

@@ -22,9 +22,9 @@ When a refresh does not find an object, Terraform plans it as an ordinary create
 `resource_drift` tells it from a new one.
 
 - One error when all objects of a provider are gone, and there were at least three; or when those
-  that are gone were in another region than the provider now names. The credentials, project,
-  cluster or region are probably wrong. The apply would build a second copy and drop the originals
-  from the state.
+  that are gone were in another region or AWS account than the provider now uses. The credentials,
+  project, cluster or region are probably wrong. The apply would build a second copy and drop the
+  originals from the state.
 - One warning when at least five, and more than half, are gone.
 - Otherwise, a warning for each database, bucket or other store that is gone and is made again
   empty.
@@ -39,6 +39,8 @@ backup and import it.",
 
 const FEWEST_FOR_ALL: usize = 3;
 const FEWEST_FOR_MOST: usize = 5;
+/// One alone may be something that another account had shared.
+const FEWEST_IN_OTHER_ACCOUNT: usize = 2;
 
 fn check(cx: &Context) -> Vec<Finding> {
     let gone = cx.plan.resource_drift.iter().filter(|drift| {
@@ -105,11 +107,17 @@ fn wholesale(cx: &Context, cloud: &str, provider: Option<&str>, gone: &[&Resourc
         finding.evidence.extend(stores.first().map(|_| format!("these held data: {}", some_of(&stores, 3))));
         finding.fix("check the provider's credentials and region; an apply would drop the originals from the state")
     };
+    let not_found = || format!("the refresh did not find {}", count(gone.len(), &format!("{cloud} resource")));
     if let Some(old) = former_region(cx, gone) {
-        let message = format!("the refresh did not find {}", count(gone.len(), &format!("{cloud} resource")));
         return Some(
-            finding(Severity::Error, message)
+            finding(Severity::Error, not_found())
                 .cause(format!("the state has them in {}, and the provider now names another region", old.show(cx))),
+        );
+    }
+    if is_in_other_account(cx, gone) {
+        return Some(
+            finding(Severity::Error, not_found())
+                .cause("the state has them in one account, and the provider now acts in another"),
         );
     }
     if gone.len() < FEWEST_FOR_ALL {
@@ -140,13 +148,29 @@ fn wholesale(cx: &Context, cloud: &str, provider: Option<&str>, gone: &[&Resourc
 fn former_region<'a>(cx: &Context, gone: &[&'a ResourceChange<'a>]) -> Option<Region<'a>> {
     let regional = gone.iter().filter(|drift| drift.before().get("region").is_absent());
     let mut regions = regional.filter_map(|drift| {
-        Some((Region::in_reference(drift.before().get("arn"))?, links::provider_region(cx, drift)?))
+        let new = Region::of_provider(links::configuration(cx, &drift.address)?)?;
+        Some((Region::in_reference(drift.before().get("arn"))?, new))
     });
-    // Without source a provider's `region` may be only a part of the real one, such as a map's key.
-    let has_moved = |(old, new): &(Region, String)| {
-        new.matches('-').count() >= 2 && new.ends_with(|c: char| c.is_ascii_digit()) && !old.is_called(new)
+    regions.next().filter(|(old, new)| old != new && regions.all(|(old, new)| old != new)).map(|(old, _)| old)
+}
+
+/// Whether the objects were in another AWS account than their provider now acts in.
+fn is_in_other_account(cx: &Context, gone: &[&ResourceChange]) -> bool {
+    fn account(arn: &str) -> Option<&str> {
+        arn.strip_prefix("arn:")?.split(':').nth(3).filter(|id| id.parse::<u64>().is_ok())
+    }
+    let callers = cx.index.data_sources().filter(|read| read.resource_type == "aws_caller_identity");
+    let callers: BTreeMap<_, _> = callers
+        .filter_map(|read| Some((links::provider(cx, &read.address)?, read.values().get("arn").as_str()?)))
+        .collect();
+    let has_moved = |drift: &&ResourceChange| {
+        let (old, provider) = (drift.before().get("arn").as_str()?, links::configuration(cx, &drift.address)?);
+        let new =
+            callers.get(provider.key()).cloned().or_else(|| Some(provider.text("assume_role.role_arn")?.into()))?;
+        Some(account(&old)? != account(&new)?)
     };
-    regions.next().filter(|first| has_moved(first) && regions.all(|pair| has_moved(&pair))).map(|(old, _)| old)
+    let moved = gone.iter().filter_map(has_moved).collect_vec();
+    moved.len() >= FEWEST_IN_OTHER_ACCOUNT && !moved.contains(&false)
 }
 
 fn lost_store<'a>(cx: &'a Context, drift: &ResourceChange) -> Option<&'a stateful::Row> {

@@ -122,3 +122,17 @@ fn an_unknown_type_is_judged_by_the_name_of_its_flag() {
         Resource::delete("aws_dsql_cluster.c", json!({"deletion_protection_enabled": true, "force_destroy": true}));
     assert_eq!(judge("protected-delete", [forced]), NONE);
 }
+
+#[test]
+fn a_lock_on_a_group_protects_its_objects_but_not_their_settings() {
+    let group = "/subscriptions/0/resourceGroups/shop";
+    let verdict = |address: &str, path: &str| {
+        let lock = Resource::unchanged("azurerm_management_lock.l", json!({"scope": group}));
+        let object = Resource::delete(address, json!({"id": format!("{group}/providers/{path}"), "name": "x"}));
+        judge("protected-delete", [lock, object])
+    };
+    assert_eq!(verdict("azurerm_public_ip.x", "Microsoft.Network/publicIPAddresses/x"), ["error azurerm_public_ip.x"]);
+    assert_eq!(verdict("azurerm_management_lock.x", "Microsoft.Authorization/locks/x"), NONE);
+    let setting = "Microsoft.DBforMySQL/flexibleServers/db/configurations/x";
+    assert_eq!(verdict("azurerm_mysql_flexible_server_configuration.x", setting), NONE);
+}

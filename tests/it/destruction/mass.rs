@@ -126,3 +126,20 @@ fn an_old_provider_in_a_new_region_is_an_error_though_global_resources_survive()
     assert_eq!(verdict("eu-west-1"), ["error (plan)"]);
     assert_eq!(verdict("us-west-2"), NONE);
 }
+
+#[test]
+fn an_assumed_role_shows_another_account_though_something_survives() {
+    let verdict = |account: &str, gone: &[&str]| {
+        let block = json!({"address": "aws_vpc.v", "mode": "managed", "type": "aws_vpc", "name": "v", "provider_config_key": "aws"});
+        let role = json!([{"role_arn": {"constant_value": format!("arn:aws:iam::{account}:role/deploy")}}]);
+        let provider = json!({"aws": {"name": "aws", "expressions": {"assume_role": role}}});
+        let configuration = json!({"provider_config": provider, "root_module": {"resources": [block]}});
+        let plan =
+            refreshed(gone, json!({"arn": "arn:aws:ec2:us-west-2:123456789012:vpc/vpc-1"}), &["aws_s3_bucket.b"]);
+        found(&plan.with("configuration", configuration).audit(), "vanished-resource")
+    };
+    let two = ["aws_vpc.v[0]", "aws_vpc.v[1]"];
+    assert_eq!(verdict("210987654321", &two), ["error (plan)"]);
+    assert_eq!(verdict("123456789012", &two), NONE);
+    assert_eq!(verdict("210987654321", &two[..1]), NONE);
+}

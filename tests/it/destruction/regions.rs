@@ -1,6 +1,6 @@
 //! `region-change`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{NONE, assert_tells, judge, told};
 use crate::support::{PlanBuilder, Resource, audit_case, found};
@@ -57,4 +57,45 @@ fn a_sensitive_region_is_not_shown() {
     let subnet = Resource::create("aws_subnet.app", json!({"vpc_id": "vpc-0a1b2c3d", "region": "Hidden Place"}));
     let text = told(&PlanBuilder::of([vpc(), subnet.sensitive(json!({"region": true}))]).audit(), "region-change");
     assert!(text.contains("us-west-2") && !text.contains("hidden"), "{text}");
+}
+
+#[test]
+fn a_google_resource_without_a_region_takes_that_of_its_provider() {
+    let report = audit_case("region-change--google-provider", false);
+    assert_tells(&report, "region-change", &["goes to its provider's region", "back to europe-west1"]);
+}
+
+/// Findings on a new listener and its new certificate, neither of which states a region.
+fn listener_with(certificate_type: &str, aliased_region: Value) -> Vec<String> {
+    let certificate = format!("{certificate_type}.c");
+    let block = |resource_type: &str, name: &str, provider: &str, expressions: Value| {
+        let address = format!("{resource_type}.{name}");
+        json!({"address": address, "mode": "managed", "type": resource_type, "name": name, "provider_config_key": provider, "expressions": expressions})
+    };
+    let uses = json!({"certificate_arn": {"references": [format!("{certificate}.arn"), certificate]}});
+    let configuration = json!({
+        "provider_config": {
+            "aws": {"name": "aws", "expressions": {"region": {"constant_value": "eu-west-1"}}},
+            "aws.other": {"name": "aws", "alias": "other", "expressions": {"region": aliased_region}},
+        },
+        "root_module": {
+            "resources": [block("aws_lb_listener", "l", "aws", uses), block(certificate_type, "c", "aws.other", json!({}))],
+            "variables": {"region": {}},
+        },
+    });
+    let plan = PlanBuilder::of([
+        Resource::create("aws_lb_listener.l", json!({})).change("after_unknown", json!({"certificate_arn": true})),
+        Resource::create(&certificate, json!({})).change("after_unknown", json!({"arn": true})),
+    ]);
+    let plan = plan.with("configuration", configuration).with("variables", json!({"region": {"value": "us-east-1"}}));
+    found(&plan.audit(), "region-change")
+}
+
+#[test]
+fn a_provider_places_only_what_is_regional_and_only_if_its_region_is_plain() {
+    let literal = |region| json!({"constant_value": region});
+    assert_eq!(listener_with("aws_acm_certificate", literal("us-east-1")), ["error aws_lb_listener.l"]);
+    assert_eq!(listener_with("aws_acm_certificate", literal("eu-west-1")), NONE);
+    assert_eq!(listener_with("aws_iam_server_certificate", literal("us-east-1")), NONE);
+    assert_eq!(listener_with("aws_acm_certificate", json!({"references": ["var.region"]})), NONE);
 }

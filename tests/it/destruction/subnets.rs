@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{NONE, judge};
-use crate::support::{PlanBuilder, Resource, findings, seeded};
+use crate::support::{PlanBuilder, Resource, findings, found, seeded};
 
 fn at(range: &str) -> Value {
     json!({"vpc_id": "vpc-1", "cidr_block": range})
@@ -102,4 +102,37 @@ proptest! {
         let expected = (0..spans.len()).filter(|&a| (0..spans.len()).any(|b| a != b && meet(a, b))).map(address);
         prop_assert_eq!(named.map(ToString::to_string).collect::<BTreeSet<_>>(), expected.collect::<BTreeSet<_>>());
     }
+}
+
+#[test]
+fn a_range_that_passes_to_a_subnet_of_another_name_is_a_race() {
+    let named = |name| json!({"name": name, "resource_group_name": "shop", "virtual_network_name": "main", "address_prefixes": ["10.0.1.0/24"]});
+    let passed = |name| {
+        let pair =
+            [Resource::delete("azurerm_subnet.old", named("web")), Resource::create("azurerm_subnet.new", named(name))];
+        let block = json!({"address": "azurerm_subnet.new", "mode": "managed", "type": "azurerm_subnet", "name": "new", "provider_config_key": "azurerm"});
+        let plan = PlanBuilder::of(pair).with("configuration", json!({"root_module": {"resources": [block]}}));
+        found(&plan.audit(), "subnet-overlap")
+    };
+    assert_eq!(passed("frontend"), ["warning azurerm_subnet.new"]);
+    assert_eq!(passed("web"), NONE);
+    let renamed =
+        |actions| judge("subnet-overlap", [Resource::new("azurerm_subnet.s", actions, named("a"), named("b"))]);
+    assert_eq!(renamed(&["create", "delete"]), ["error azurerm_subnet.s"]);
+    assert_eq!(renamed(&["delete", "create"]), NONE);
+}
+
+#[test]
+fn a_data_source_yields_to_what_the_plan_does_with_the_same_object() {
+    let verdict = |data_type: &str, values: Value, resources: Vec<Resource>| {
+        let read = json!({"address": format!("data.{data_type}.d"), "mode": "data", "type": data_type, "name": "d", "values": values});
+        let state = json!({"values": {"root_module": {"resources": [read]}}});
+        found(&PlanBuilder::of(resources).with("prior_state", state).audit(), "subnet-overlap")
+    };
+    let resized = Resource::replace("aws_subnet.a", at("10.0.0.0/24"), at("10.0.0.0/23"), "cidr_block");
+    assert_eq!(verdict("aws_subnet", at("10.0.0.0/24"), vec![resized]), NONE);
+    let network = json!({"id": "vpc-1", "cidr_block_associations": [{"cidr_block": "10.0.0.0/16"}]});
+    let extension = Resource::create("aws_vpc_ipv4_cidr_block_association.more", at("10.1.0.0/16"));
+    assert_eq!(verdict("aws_vpc", network.clone(), vec![new("10.1.0.0/24")]), ["error aws_subnet.new"]);
+    assert_eq!(verdict("aws_vpc", network, vec![extension, new("10.1.0.0/24")]), NONE);
 }
