@@ -28,6 +28,9 @@ pub struct Limit {
     /// The limit is on the sum over all resources that agree on these attributes. The first names the parent.
     #[serde(default)]
     pub per: Vec<String>,
+    /// The limit is on the sum over the repeated blocks of one resource, and not on each.
+    #[serde(default)]
+    pub together: bool,
 }
 
 /// What a limit counts.

@@ -60,8 +60,9 @@ fn is_sent(diff: &ResourceDiff, limit: &Limit) -> bool {
         || diff.attributes.iter().any(|change| Some(change.path.attribute()) == limit.attribute.split('.').next())
 }
 
-fn largest(values: &[Value], measure: Measure) -> usize {
-    values.iter().map(|&value| size(value, measure)).max().unwrap_or(0)
+fn amount(values: &[Value], limit: &Limit) -> usize {
+    let sizes = values.iter().map(|&value| size(value, limit.measure));
+    if limit.together { sizes.sum() } else { sizes.max().unwrap_or(0) }
 }
 
 /// `limits` are all on one attribute.
@@ -74,20 +75,20 @@ fn check_attribute(diff: &ResourceDiff, limits: &[&Limit]) -> Option<Finding> {
         false => &[resource.after().get(attribute)],
     };
     let is_near = |limit: &&Limit| {
-        limit
-            .quota
-            .or(limit.max)
-            .is_some_and(|bound| values.iter().any(|&value| may_exceed(value, limit.measure, bound)))
+        let share = |bound| if limit.together { bound / values.len().max(1) } else { bound };
+        let bound = limit.quota.or(limit.max).map(share);
+        bound.is_some_and(|bound| values.iter().any(|&value| may_exceed(value, limit.measure, bound)))
     };
     if !limits.iter().any(is_near) {
         return None;
     }
     let applying = limits.iter().filter(|limit| limit.when.iter().all(|when| when.holds(resource.after())));
     applying.unique_by(|limit| limit.measure).filter(|limit| is_near(limit)).find_map(|limit| {
-        let new = largest(values, limit.measure);
-        let old = || largest(&resource.before().select(attribute), limit.measure);
+        let new = amount(values, limit);
+        let old = || amount(&resource.before().select(attribute), limit);
         let (severity, bound) = judge(limit, new, old)?;
-        let message = format!("{attribute} has {}; {bound}", describe(new, limit.measure));
+        let in_all = if limit.together && values.len() > 1 { " in all" } else { "" };
+        let message = format!("{attribute} has {}{in_all}; {bound}", describe(new, limit.measure));
         Some(Finding::new(severity, &resource.address, message).attribute(attribute).fix(advice(limit.measure)))
     })
 }

@@ -80,3 +80,13 @@ fn a_rule_has_five_targets_on_each_bus() {
     assert_eq!(judge("limit-exceeded", targets(1)).len(), 1);
     assert_eq!(judge("limit-exceeded", targets(2)), NONE);
 }
+
+#[test]
+fn the_inline_policies_of_a_role_count_together() {
+    let role = |second| {
+        let policies = json!({"inline_policy": [{"policy": text(6000)}, {"policy": text(second)}]});
+        judge("limit-exceeded", [Resource::create("aws_iam_role.r", policies)])
+    };
+    assert_eq!(role(4240), NONE);
+    assert_eq!(role(4241), ["error aws_iam_role.r"]);
+}
