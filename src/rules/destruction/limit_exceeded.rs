@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::links;
@@ -34,11 +35,12 @@ Shorten the value or split it.",
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let written = cx.diffs.iter().filter(|diff| diff.resource.action().writes());
+    let mut written: HashMap<_, Vec<_>> = HashMap::default();
+    for diff in cx.diffs.iter().filter(|diff| diff.resource.action().writes()) {
+        written.entry(&*diff.resource.resource_type).or_default().push(diff);
+    }
     let mut findings = Vec::new();
-    for (resource_type, diffs) in
-        written.into_group_map_by(|diff| &*diff.resource.resource_type).into_iter().sorted_by_key(|(key, _)| *key)
-    {
+    for (resource_type, diffs) in written.into_iter().sorted_by_key(|(key, _)| *key) {
         let limits = cx.knowledge.limits.covering(resource_type).flatten();
         let (sums, singles): (Vec<_>, Vec<_>) = limits.partition(|limit| !limit.per.is_empty());
         let singles = singles.into_iter().sorted_by_key(|limit| &limit.attribute).collect_vec();
@@ -54,35 +56,39 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// What an update leaves alone, the service has already accepted.
 fn is_sent(diff: &ResourceDiff, limit: &Limit) -> bool {
-    let top = limit.attribute.split('.').next();
     diff.resource.action() != Action::Update
-        || diff.attributes.iter().any(|change| Some(change.path.attribute()) == top)
+        || diff.attributes.iter().any(|change| Some(change.path.attribute()) == limit.attribute.split('.').next())
 }
 
-fn largest(values: &[Value], measure: Measure) -> usize {
-    values.iter().map(|&value| size(value, measure)).max().unwrap_or(0)
+fn amount(values: &[Value], limit: &Limit) -> usize {
+    let sizes = values.iter().map(|&value| size(value, limit.measure));
+    if limit.together { sizes.sum() } else { sizes.max().unwrap_or(0) }
 }
 
 /// `limits` are all on one attribute.
 fn check_attribute(diff: &ResourceDiff, limits: &[&Limit]) -> Option<Finding> {
     let resource = diff.resource;
     let attribute = &limits.first().filter(|limit| is_sent(diff, limit))?.attribute;
-    let values = resource.after().select(attribute);
+    // This runs for nearly every resource, and a top-level attribute needs no allocation.
+    let values: &[Value] = match attribute.contains('.') {
+        true => &resource.after().select(attribute),
+        false => &[resource.after().get(attribute)],
+    };
     let is_near = |limit: &&Limit| {
-        limit
-            .quota
-            .or(limit.max)
-            .is_some_and(|bound| values.iter().any(|&value| may_exceed(value, limit.measure, bound)))
+        let share = |bound| if limit.together { bound / values.len().max(1) } else { bound };
+        let bound = limit.quota.or(limit.max).map(share);
+        bound.is_some_and(|bound| values.iter().any(|&value| may_exceed(value, limit.measure, bound)))
     };
     if !limits.iter().any(is_near) {
         return None;
     }
     let applying = limits.iter().filter(|limit| limit.when.iter().all(|when| when.holds(resource.after())));
     applying.unique_by(|limit| limit.measure).filter(|limit| is_near(limit)).find_map(|limit| {
-        let new = largest(&values, limit.measure);
-        let old = || largest(&resource.before().select(attribute), limit.measure);
+        let new = amount(values, limit);
+        let old = || amount(&resource.before().select(attribute), limit);
         let (severity, bound) = judge(limit, new, old)?;
-        let message = format!("{attribute} has {}; {bound}", describe(new, limit.measure));
+        let in_all = if limit.together && values.len() > 1 { " in all" } else { "" };
+        let message = format!("{attribute} has {}{in_all}; {bound}", describe(new, limit.measure));
         Some(Finding::new(severity, &resource.address, message).attribute(attribute).fix(advice(limit.measure)))
     })
 }
