@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::commonplace::is_commonplace;
 use super::encodings::whole_base64;
@@ -105,7 +105,7 @@ pub(super) fn marked_scalars<'a>(value: Value<'a>, each: &mut impl FnMut(Cow<'a,
 #[derive(Default)]
 struct Collector<'a> {
     secrets: Vec<Secret<'a>>,
-    seen: HashSet<Cow<'a, str>>,
+    positions: HashMap<Cow<'a, str>, usize>,
     /// Values that carry a mark although the plan shows them to be public.
     public: HashSet<Cow<'a, str>>,
     /// Names in the configuration. Hiding one would blank out addresses and protect nothing.
@@ -128,7 +128,16 @@ impl<'a> Collector<'a> {
             self.public.extend(value.filter(|_| values.get("insecure_value").as_str().is_some()));
             return;
         }
-        marked_scalars(values, &mut |text| self.add(text, Origin::Resource(address)));
+        let origin = Origin::Resource(address);
+        for (_, attribute) in values.entries().into_iter().filter(|(_, attribute)| attribute.has_sensitive()) {
+            if attribute.is_sensitive() && attribute.items().iter().any(|item| item.kind() == Some(Kind::Object)) {
+                // A block that is marked as a whole holds host and user names beside its password.
+                scalars(attribute, |_| true, Value::has_secret_name, &mut |text| self.add(text, origin));
+                marked_scalars(attribute, &mut |text| self.add(text, Origin::Suspected));
+            } else {
+                marked_scalars(attribute, &mut |text| self.add(text, origin));
+            }
+        }
     }
 
     fn module(&mut self, module: &'a Module<'a>, arguments: Option<Json<'a>>) {
@@ -176,12 +185,15 @@ impl<'a> Collector<'a> {
             Cow::Borrowed(text) => Cow::Borrowed(text.trim()),
             Cow::Owned(text) => Cow::Owned(text.trim().to_owned()),
         };
-        if self.seen.contains(&text) || is_commonplace(&text) {
-            return;
+        match self.positions.get(&text).map(|&at| &mut self.secrets[at]) {
+            Some(known) if known.origin == Origin::Suspected => known.origin = origin,
+            None if !is_commonplace(&text) => {
+                self.positions.insert(text.clone(), self.secrets.len());
+                self.secrets.push(Secret { text: text.clone(), origin });
+                self.add_pieces(&text, origin);
+            }
+            _ => {}
         }
-        self.seen.insert(text.clone());
-        self.add_pieces(&text, origin);
-        self.secrets.push(Secret { text, origin });
     }
 
     /// What others take out of a secret with `jsondecode`, `base64decode` or `indent`.

@@ -138,6 +138,17 @@ fn commonplace_values_and_wide_marks_do_not_spread() {
 }
 
 #[test]
+fn of_a_block_that_is_marked_whole_all_is_hidden_but_only_the_password_is_reported() {
+    let profile = json!({"os_profile": [{"computer_name": "checkout", "admin_password": "zq9plant"}]});
+    let machine = Resource::unchanged("t.machine", profile).sensitive(json!({"os_profile": true}));
+    for (copy, warnings) in [("checkout", 0), ("zq9plant", 1)] {
+        let plan = PlanBuilder::of([machine.clone(), Resource::create("t.disk", json!({"name": copy}))]);
+        assert_eq!(plan.audit().summary.warning, warnings, "{copy}");
+        assert!(!every_format(&plan).contains(copy));
+    }
+}
+
+#[test]
 fn control_characters_never_reach_the_output() {
     let hostile = "\u{1b}[2J\u{7}\r\u{9b}\u{202e}\u{0}";
     let resource = Resource::update(
