@@ -3,6 +3,7 @@
 mod elements;
 pub mod equivalence;
 mod path;
+mod sole_edit;
 mod walk;
 
 use rayon::prelude::*;
@@ -74,8 +75,12 @@ impl<'a> ResourceDiff<'a> {
 /// One explained diff for each entry of `Index::changed`, in that order. Creates and deletes have
 /// no attributes.
 pub fn diff_changed<'a>(facts: &Facts<'a>) -> Vec<ResourceDiff<'a>> {
+    let infers_forcing = sole_edit::applies(facts);
     let explained = |resource: &&'a ResourceChange<'a>| {
         let mut diff = ResourceDiff::of(resource);
+        if infers_forcing {
+            sole_edit::mark_forcing(&mut diff, facts);
+        }
         equivalence::explain(&mut diff, facts);
         diff
     };

@@ -18,6 +18,8 @@ use super::Mention;
 pub struct Row {
     /// Lists in which order means nothing.
     pub unordered: Vec<Pattern>,
+    /// Lists of environment variables, in which order means nothing unless one refers to another or repeats its `name`.
+    pub variables: Vec<Pattern>,
     /// Strings in which ASCII case means nothing.
     pub caseless: Vec<Pattern>,
     /// Host names that are absolute with or without the final dot, in any case.
@@ -28,10 +30,12 @@ pub struct Row {
     pub zone_file_data: Vec<Pattern>,
     /// IP addresses and ranges.
     pub ip_address: Vec<Pattern>,
-    /// Lengths of time, as `1h30m` or `PT1H30M`.
+    /// Lengths of time, as `1h30m`, `PT1H30M` or `rate(90 minutes)`.
     pub duration: Vec<Pattern>,
     /// Kubernetes quantities, as `500m` or `1Gi`.
     pub quantity: Vec<Pattern>,
+    /// Permissions in octal, as `644` or `0644`.
+    pub file_mode: Vec<Pattern>,
     /// Attributes that take an ARN, or the id or name of the same object in the resource's account and region.
     pub arn: Vec<Pattern>,
     /// Attributes that take a Google self link, a relative link, or a name in the resource's project.
@@ -42,6 +46,8 @@ pub struct Row {
     pub yaml: Vec<Pattern>,
     /// Strings that may hold a document in base64.
     pub base64: Vec<Pattern>,
+    /// Top-level attributes that hold a boot script in base64, which may be gzipped too.
+    pub boot_scripts: Vec<String>,
     /// ECS or Batch container definitions.
     pub containers: Vec<Pattern>,
     /// Settings where `true` is `1` and `false` is `0`.
@@ -123,6 +129,8 @@ impl super::Row for Row {
         }
         let patterns = [
             &self.unordered,
+            &self.variables,
+            &self.file_mode,
             &self.caseless,
             &self.host_name,
             &self.record_data,
@@ -150,6 +158,7 @@ impl super::Row for Row {
             .chain(self.upload.values().flatten())
             .chain(self.client_defaults.keys())
             .chain(&self.generated)
+            .chain(&self.boot_scripts)
             .map(|path| path.split(".*").next().unwrap_or(path))
             .filter(|path| !path.contains('*'));
         Mention::all(key, attributes)

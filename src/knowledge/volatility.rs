@@ -19,6 +19,8 @@ pub struct Row {
     pub triggers: Vec<String>,
     /// Attributes that something else adjusts in normal operation, and what does.
     pub adjusted_by: BTreeMap<String, String>,
+    /// How a value starts that names a lookup, which the API resolves and stores the result of.
+    pub resolved_prefixes: Vec<String>,
     /// For a data source: it returns the newest match when one of these is `true`.
     pub newest_if_true: Vec<String>,
     /// For a data source: it returns the newest match unless the configuration sets one of these.

@@ -114,6 +114,27 @@ fn a_secret_is_exposed_by_an_unmarked_copy_even_in_base64() {
 }
 
 #[test]
+fn a_name_in_a_block_that_is_marked_for_its_password_is_no_secret() {
+    let machine = |name: &str, computer: &str, password: &str| {
+        let profile = json!({"os_profile": [{"computer_name": computer, "admin_password": password}]});
+        Resource::create(&format!("azurerm_virtual_machine.{name}"), profile).sensitive(json!({"os_profile": true}))
+    };
+    let card =
+        |name: &str, text: &str| Resource::create(&format!("azurerm_network_interface.{name}"), json!({"name": text}));
+    let resources = [
+        machine("web", "shop-web-01", "canary-secret-1"),
+        machine("db", "shop-db-01", "canary-secret-shop-db-01"),
+        card("named", "shop-web-01-nic"),
+        card("both", "shop-web-01 canary-secret-1"),
+        card("built_from_name", "canary-secret-shop-db-01"),
+    ];
+    assert_eq!(
+        found_in("secret-exposed", resources),
+        ["warning azurerm_network_interface.both", "warning azurerm_network_interface.built_from_name"]
+    );
+}
+
+#[test]
 fn optional_outputs_fold_into_one_info() {
     let report = audit_case("empty-output--disabled-feature", true);
     let folded = findings(&report, "empty-output");

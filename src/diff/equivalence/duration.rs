@@ -1,4 +1,4 @@
-//! Lengths of time, in the notation of Go (`1h30m`) or of ISO 8601 (`PT1H30M`).
+//! Lengths of time, in the notation of Go (`1h30m`), of ISO 8601 (`PT1H30M`) or of AWS (`rate(90 minutes)`).
 
 use super::decimal;
 use super::place::Place;
@@ -19,7 +19,7 @@ const ISO_TIME: Units = &[("H", HOUR), ("M", MINUTE), ("S", SECOND)];
 
 pub(super) fn same(before: &str, after: &str, place: Place) -> bool {
     let agree = |read: fn(&str) -> Option<u128>| read(before).is_some_and(|length| Some(length) == read(after));
-    (agree(go) || agree(iso)) && place.is(|row| &row.duration)
+    (agree(go) || agree(iso) || agree(rate)) && place.is(|row| &row.duration)
 }
 
 fn go(text: &str) -> Option<u128> {
@@ -30,6 +30,14 @@ fn iso(text: &str) -> Option<u128> {
     let rest = text.strip_prefix('P').filter(|rest| !rest.is_empty() && !rest.ends_with('T'))?;
     let (date, time) = rest.split_once('T').unwrap_or((rest, ""));
     sum(date, ISO_DATE)?.checked_add(sum(time, ISO_TIME)?)
+}
+
+fn rate(text: &str) -> Option<u128> {
+    let (number, unit) = text.strip_prefix("rate(")?.strip_suffix(')')?.split_once(' ')?;
+    // AWS refuses `1 hours` and `2 hour`.
+    let unit = if number == "1" { unit } else { unit.strip_suffix('s')? };
+    let (_, length) = [("minute", MINUTE), ("hour", HOUR), ("day", DAY)].into_iter().find(|known| known.0 == unit)?;
+    number.parse::<u128>().ok()?.checked_mul(length)
 }
 
 fn sum(mut text: &str, units: Units) -> Option<u128> {

@@ -16,6 +16,7 @@ pub enum Equivalence {
     IpAddress,
     Duration,
     Quantity,
+    FileMode,
     Arn,
     SelfLink,
     ReadBack,
@@ -46,6 +47,7 @@ impl Equivalence {
             Self::IpAddress => "ip-spelling",
             Self::Duration => "duration-spelling",
             Self::Quantity => "quantity-spelling",
+            Self::FileMode => "file-mode",
             Self::Arn => "arn-or-id",
             Self::SelfLink => "self-link",
             Self::ReadBack => "wrong-argument",
@@ -76,6 +78,7 @@ impl Equivalence {
             Self::IpAddress => "the same IP address, written differently",
             Self::Duration => "the same length of time",
             Self::Quantity => "the same quantity",
+            Self::FileMode => "the same permissions",
             Self::Arn => "the same object, by ARN and by id",
             Self::SelfLink => "the same object, by another form of its link",
             Self::ReadBack => "the ids it already has, given in the wrong argument",
@@ -111,7 +114,7 @@ impl Equivalence {
                 "to see the policy in the plan, build it with jsonencode(), which does not wait for pending changes"
             }
             Self::Containers => "write the defaults and the order as the state has them, or upgrade the provider",
-            Self::NullOrEmpty => "use the form that the state has",
+            Self::NullOrEmpty | Self::FileMode => "use the form that the state has",
             Self::Order => "restore the order that the state has, and keep it fixed with sort()",
             Self::Case => "write the case that the API returns",
             Self::TrailingDot => "write the name as the API returns it",

@@ -1,13 +1,10 @@
 //! Text that differs only in its line endings. This is no equivalence: CRLF stops a shell script.
 
 use std::borrow::Cow;
-use std::io::Read;
 
-use flate2::read::GzDecoder;
 use itertools::Itertools;
 
-use super::encoded;
-use super::tree::MAX_BYTES;
+use super::encoded::unpacked;
 use crate::json::{Json, Kind};
 
 /// The line ending that a text changes to.
@@ -59,14 +56,4 @@ fn parts(container: Json<'_>) -> Vec<(Cow<'_, str>, Json<'_>)> {
     let mut parts = container.sorted_entries();
     parts.extend(container.items().map(|item| (Cow::default(), item)));
     parts
-}
-
-fn unpacked(text: &str) -> Option<String> {
-    let bytes = encoded::bytes(text)?;
-    if !bytes.starts_with(&[0x1f, 0x8b]) {
-        return String::from_utf8(bytes).ok();
-    }
-    let mut text = String::new();
-    let mut bounded = GzDecoder::new(&bytes[..]).take(MAX_BYTES as u64);
-    (bounded.read_to_string(&mut text).ok()? < MAX_BYTES).then_some(text)
 }

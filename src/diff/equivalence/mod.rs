@@ -12,6 +12,7 @@ mod documents;
 mod duration;
 mod empty;
 mod encoded;
+mod file_mode;
 mod ip_address;
 mod kind;
 mod line_endings;
@@ -33,6 +34,7 @@ mod values;
 mod yaml;
 mod yaml_parse;
 
+pub use encoded::unpacked;
 pub use kind::Equivalence;
 pub use line_endings::LineEnding;
 

@@ -10,11 +10,15 @@ pub(super) fn same(before: Json, after: Json, place: Place) -> bool {
     (spells(before, after) || spells(after, before)) && place.is_untyped()
 }
 
-/// `on` is left out: in some enumerated settings it is not the first value after `off`.
+/// `on` counts only in PostgreSQL: in some of MySQL's enumerated settings it is not the first value after `off`.
 pub(super) fn same_switch(before: &str, after: &str, place: Place) -> bool {
     let state = |text: &str| {
         let is = |word: &str, digit: &str| text == digit || text.eq_ignore_ascii_case(word);
-        (is("true", "1") || is("false", "0")).then(|| is("true", "1"))
+        let is_word = |word: &str| {
+            text.eq_ignore_ascii_case(word) && place.unchanged("family").is_some_and(|name| name.contains("postgres"))
+        };
+        let is_on = is("true", "1") || is_word("on");
+        (is_on || is("false", "0") || is_word("off")).then_some(is_on)
     };
     state(before).is_some_and(|on| Some(on) == state(after)) && place.is(|row| &row.switch)
 }

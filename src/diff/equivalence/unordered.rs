@@ -1,6 +1,7 @@
 //! The same elements in another order. The plan does not say whether order counts, so the tables must.
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use super::place::Place;
 use super::{Equivalence, values};
@@ -10,12 +11,18 @@ use crate::json::Json;
 const MOST_RESPELLED: usize = 64;
 
 pub(super) fn applies(place: Place) -> bool {
-    !place.is_element && place.is(|row| &row.unordered)
+    !place.is_element && (place.is(|row| &row.unordered) || place.is(|row| &row.variables))
+}
+
+/// Of two variables with one name the last wins, and `$(NAME)` reads only an earlier one.
+fn are_independent(variables: &[Json]) -> bool {
+    let names: Option<Vec<_>> = variables.iter().map(|variable| variable.get("name")).collect();
+    names.is_some_and(|names| names.iter().all_unique()) && variables.iter().all(|each| !each.raw().contains("$("))
 }
 
 /// Takes lists of one length.
 pub(super) fn compare(before: &[Json], after: &[Json], place: Place) -> Option<Equivalence> {
-    if before.len() < 2 || !applies(place) {
+    if before.len() < 2 || !applies(place) || (place.is(|row| &row.variables) && !are_independent(before)) {
         return None;
     }
     let (gone, mut come) = (beyond(before, after), beyond(after, before));

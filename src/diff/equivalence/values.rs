@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::place::Place;
 use super::{
-    Equivalence, arn, case, dns, documents, duration, empty, ip_address, pem, quantity, scalar_type, self_link,
-    unordered,
+    Equivalence, arn, case, dns, documents, duration, empty, file_mode, ip_address, pem, quantity, scalar_type,
+    self_link, unordered,
 };
 use crate::json::{Json, Kind};
 
@@ -20,6 +20,7 @@ const OF_STRINGS: &[(Test, Equivalence)] = &[
     (ip_address::same, Equivalence::IpAddress),
     (duration::same, Equivalence::Duration),
     (quantity::same, Equivalence::Quantity),
+    (file_mode::same, Equivalence::FileMode),
     (arn::same, Equivalence::Arn),
     (self_link::same, Equivalence::SelfLink),
     (scalar_type::same_switch, Equivalence::ScalarType),

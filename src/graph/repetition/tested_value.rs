@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::unknown::Question;
 use crate::graph::eval::{Mix, Scope, Value};
 use crate::graph::trace::Tracer;
-use crate::graph::{Block, Feeds, Hop, Origin};
+use crate::graph::{Block, Feeds, Hop, Instance, Origin};
 use crate::json::Kind;
-use crate::source::{Expr, Reference, Subject};
+use crate::source::{Expr, Reference, Step, Subject};
 
 impl<'g> Question<'_, 'g> {
     /// Without source: a reference of `count` that comes down to one late attribute and is not a collection
@@ -27,6 +27,9 @@ impl<'g> Question<'_, 'g> {
                 return None;
             };
             let evaluator = self.evaluator();
+            if instances == 1 && feeds.complete && self.is_field_for(reference, origin) {
+                return Some(origin.clone());
+            }
             let value = passed_on(evaluator.reference(reference, &Scope::at(&self.place)));
             let Value::Attribute(id, steps) = &value else {
                 return None;
@@ -36,6 +39,21 @@ impl<'g> Question<'_, 'g> {
                 !is_list && (instances > 1 || origin.via.iter().any(|hop| self.is_collection(hop, reference)));
             (feeds.complete && !is_wrapped && evaluator.force(&value).late().is_some()).then(|| origin.clone())
         })
+    }
+
+    /// Whether `reference` is a field, such as `var.settings.key_arn`, that is named after the one late attribute
+    /// in its object. The plan does not show which field holds which reference.
+    fn is_field_for(&self, reference: &Reference, origin: &Origin<'g>) -> bool {
+        let (Some(field), Some(attribute)) = (reference.steps.last().and_then(Step::name), &origin.attribute) else {
+            return false;
+        };
+        let is_late = |instance: Instance| {
+            let value = Value::Attribute(instance.id(), Arc::new([Step::Attribute(attribute.clone())]));
+            self.evaluator().force(&value).late().is_some()
+        };
+        matches!(reference.subject, Subject::Variable(_))
+            && field.rsplit('_').next() == attribute.rsplit('_').next()
+            && origin.block.instances().next().is_some_and(is_late)
     }
 
     /// Whether a variable or output is a collection, going by its name, its default and its other uses.

@@ -67,7 +67,10 @@ impl<'e> Tracer<'e> {
         for found in find(body, path) {
             let want = found.within.iter().fold(want.clone(), |want, dynamic| self.dynamic(dynamic, &want));
             let rest = path.iter().skip(path.len() - found.rest.len()).map(|name| Selector::Name(name));
-            self.content(found.content, &want.after(rest));
+            let want = want.after(rest);
+            // In `tags = { id = one(x[*].arn) }` the plan shows only `x`, and the key is no attribute of that.
+            let is_opaque = matches!(found.content, Content::Value(Expr::Opaque(_)));
+            self.content(found.content, &if is_opaque { want.whole() } else { want });
         }
     }
 

@@ -67,7 +67,10 @@ impl<'e> Tracer<'e> {
         let keyed = match (reference.steps.first(), want.selectors.last()) {
             (_, None) => false,
             (_, Some(Selector::Index(_) | Selector::Any)) | (Some(Step::Key(_)), _) => true,
-            _ if self.reading == Reading::PlanOnly || !block.has_source() => block.shows_repetition().is_some(),
+            // The plan omits a `for_each` such as `toset(["a"])`, but the instances have its keys.
+            _ if self.reading == Reading::PlanOnly || !block.has_source() => {
+                block.shows_repetition().is_some() || matches!(block.repetition_of_instances(), Repetition::ForEach)
+            }
             _ => matches!(block.repetition(), Repetition::Count | Repetition::ForEach),
         };
         if keyed { want.split().1 } else { want }

@@ -65,5 +65,14 @@ pub(super) fn culprits<'c>(cx: &'c Context) -> Vec<(Block<'c>, UnknownRepetition
         unknown.basis == Basis::Evaluated
             || was_tried() && has_failed() && (unknown.basis == Basis::Inferred || !has_other_cause)
     };
-    suspects.iter().filter(is_culprit).cloned().collect()
+    let mut culprits: Vec<_> = suspects.iter().filter(is_culprit).cloned().collect();
+    // `var.on ? length(x) : 0` reads a new resource too, so it is named only if nothing else explains the failure.
+    let only_counts = |(block, unknown): &(Block, UnknownRepetition)| {
+        let reads_no_attribute = || block.feeds("count").origins.iter().all(|origin| origin.attribute.is_none());
+        unknown.basis == Basis::Reads && unknown.argument == "count" && reads_no_attribute()
+    };
+    if !culprits.iter().all(only_counts) {
+        culprits.retain(|culprit| !only_counts(culprit));
+    }
+    culprits
 }

@@ -1,5 +1,6 @@
 //! A value that `timestamp()`, `uuid()` or their like makes different in every plan.
 
+use super::default_tags::{DefaultTags, Stamp};
 use super::grouping::Hit;
 use super::unknowns::{Sources, Unknowns, argument, may_cause};
 use crate::diff::{AttributeChange, ResourceDiff};
@@ -19,7 +20,8 @@ resource is updated or replaced in every plan. With the source at hand the findi
 Without it, the rule goes by elimination: the argument is unknown although nothing that it reads is.
 
 Such a change is never called spurious. One unknown tag makes the whole map unknown, and hides any
-real edit to it.
+real edit to it. In `default_tags` it does that to every resource of the provider, or shows as the
+removal of all default tags.
 
 It stays quiet on the triggers of `terraform_data`, `null_resource` and `aws_ecs_service`, where
 this is the usual way to run something every time.
@@ -39,6 +41,8 @@ const NEVER_COMPUTED: &[&str] = &["tags", "labels", "annotations", "description"
 enum Cause {
     /// A call that the source shows, and the local, variable or block that it is written in.
     Call { function: String, holder: String },
+    /// The call is in the default tags of a provider.
+    DefaultTags(Stamp),
     /// The value holds the time of this plan.
     PlanTime,
     /// Nothing else can have made it unknown. The call is in this local or block.
@@ -48,6 +52,7 @@ enum Cause {
 fn check(cx: &Context) -> Vec<Finding> {
     let unknowns = Unknowns::new(cx);
     let minute: String = digits(cx.plan.timestamp.as_deref().unwrap_or_default()).take(12).collect();
+    let mut default_tags = DefaultTags::default();
     let hits = cx.diffs.iter().filter(|diff| !diff.spurious).filter_map(|diff| {
         let mut first = None;
         let hit = Hit::of(diff, |change| {
@@ -55,6 +60,8 @@ fn check(cx: &Context) -> Vec<Finding> {
                 true => of_unknown(diff, change, &unknowns, cx),
                 false => of_known(diff, change, &minute, cx),
             };
+            let cause =
+                cause.or_else(|| default_tags.stamp(diff, change, UNKNOWN_UNTIL_APPLY, cx).map(Cause::DefaultTags));
             cause.filter(|_| !is_trigger(diff, change, cx)).map(|cause| first.get_or_insert(cause)).is_some()
         })?;
         Some((first?, hit))
@@ -81,8 +88,12 @@ fn of_unknown(diff: &ResourceDiff, change: &AttributeChange, unknowns: &Unknowns
     }
     let may_hide_call =
         !block.has_source() || !feeds.complete || feeds.hidden_call || feeds.call_of(&["templatefile"]).is_some();
-    let is_expression =
-        || [&argument, change.path.attribute()].iter().any(|path| block.written(path) == Written::Expression);
+    let is_never_computed = change.path.keys().any(|key| NEVER_COMPUTED.contains(&key));
+    let is_expression = || {
+        // The plan leaves out `dynamic` blocks.
+        let least = if is_never_computed { Written::CannotTell } else { Written::Expression };
+        [&argument, change.path.attribute()].iter().any(|path| (least..Written::Literal).contains(&block.written(path)))
+    };
     if !may_hide_call || !is_expression() {
         return None;
     }
@@ -96,7 +107,7 @@ fn of_unknown(diff: &ResourceDiff, change: &AttributeChange, unknowns: &Unknowns
         })
     };
     let is_bare_call = feeds.hidden_call && feeds.complete && feeds.origins.is_empty() && feeds.variables.is_empty();
-    let is_configured = NEVER_COMPUTED.contains(&change.path.attribute())
+    let is_configured = is_never_computed
         || is_only_change()
         || (is_bare_call && cx.graph().is_set(diff.resource, &argument) != Answer::No);
     let holder = match &feeds.hidden_locals[..] {
@@ -143,6 +154,12 @@ fn finding(cause: &Cause, mut hits: Vec<Hit>, cx: &Context) -> Finding {
     let (cause, function) = match cause {
         Cause::Call { function, holder } => {
             (format!("{function}() in {holder} gives a new value in every run"), function.as_str())
+        }
+        Cause::DefaultTags(Stamp { provider, function }) => {
+            let call =
+                function.as_ref().map_or("probably timestamp() or uuid()".to_owned(), |name| format!("{name}()"));
+            let cause = format!("{call} in the default_tags of provider {provider} makes all default tags unknown");
+            (cause, function.as_deref().unwrap_or_default())
         }
         Cause::PlanTime => ("it holds the time of this plan, as plantimestamp() gives it".to_owned(), "plantimestamp"),
         Cause::Unexplained(holder) => (

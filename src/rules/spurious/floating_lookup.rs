@@ -22,7 +22,8 @@ pub(super) const RULE: Rule = Rule {
     summary: "a lookup of the most recent image, snapshot or version moved, and replaces something",
     explanation: "\
 Warns when a replacement is forced by a value from a data source that returns the newest match:
-`most_recent = true`, an image family, a `latest` parameter of Systems Manager.
+`most_recent = true`, an image family, a `latest` parameter of Systems Manager. An `ami` written as
+`resolve:ssm:…` is reported too: it replaces the instance in every plan.
 
 Nobody edited the resource. Someone published a newer image, and the next apply, whatever it is for,
 destroys the machine. The plan cannot show whether the lookup's filter was edited too, so this is
@@ -36,8 +37,22 @@ argument in `ignore_changes`.",
     check,
 };
 
-/// The strings that floating lookups returned, each with the blocks that returned it.
-type Results<'a> = HashMap<Cow<'a, str>, Vec<Block<'a>>>;
+/// A shorter text can be part of another by chance.
+const SHORTEST_PART: usize = 8;
+
+/// Looking for parts is quadratic, so it stops after this many strings of one lookup.
+const MOST_SEARCHED: usize = 256;
+
+/// The strings that each floating lookup returned, sorted.
+type Results<'a> = HashMap<Block<'a>, Vec<Cow<'a, str>>>;
+
+/// Where the newest value is looked up.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Lookup<'a> {
+    Data(Block<'a>),
+    /// By the API, for a value with this prefix.
+    Api(&'a str),
+}
 
 fn check(cx: &Context) -> Vec<Finding> {
     let results = LazyCell::new(|| results(cx));
@@ -52,14 +67,24 @@ fn check(cx: &Context) -> Vec<Finding> {
         let edits = diff.forcing().filter(|change| change.equivalence.is_none() && !change.after.has_unknown());
         (edits.count() == hit.changes.len()).then_some((lookup?, hit))
     });
-    let finding = |(lookup, hits): (Block, Vec<Hit>)| {
-        let (first, attribute) = (&hits[0], hits[0].attribute());
-        let message = format!("a lookup found a newer {attribute}, which replaces this");
-        (first.with_changes(first.finding(Severity::Warning, message, &hits), cx))
-            .cause(format!("{lookup} returns the newest match, so it moves without a change of code"))
-            .fix(format!("pin the value and raise it on purpose, or add {attribute} to lifecycle.ignore_changes so that only new objects get the newest"))
+    by_key(hits).into_iter().map(|(lookup, hits)| finding(lookup, &hits, cx)).collect()
+}
+
+fn finding(lookup: Lookup, hits: &[Hit], cx: &Context) -> Finding {
+    let (first, attribute) = (&hits[0], hits[0].attribute());
+    let (message, cause) = match lookup {
+        Lookup::Data(block) => (
+            format!("a lookup found a newer {attribute}, which replaces this"),
+            format!("{block} returns the newest match, so it moves without a change of code"),
+        ),
+        Lookup::Api(prefix) => (
+            format!("{attribute} is a lookup, which replaces this in every plan"),
+            format!("the state holds what `{prefix}` resolved to, which never equals the configuration"),
+        ),
     };
-    by_key(hits).into_iter().map(finding).collect()
+    (first.with_changes(first.finding(Severity::Warning, message, hits), cx))
+        .cause(cause)
+        .fix(format!("pin the value and raise it on purpose, or add {attribute} to lifecycle.ignore_changes so that only new objects get the newest"))
 }
 
 fn lookup_of<'a>(
@@ -67,15 +92,38 @@ fn lookup_of<'a>(
     change: &AttributeChange,
     results: &Results<'a>,
     cx: &'a Context,
-) -> Option<Block<'a>> {
-    let (_, new) = (change.before.as_str().filter(|old| !old.is_empty())?, change.after.as_str()?);
-    let candidates = results.get(&*new)?;
+) -> Option<Lookup<'a>> {
+    let (old, new) = (change.before.as_str().filter(|old| !old.is_empty())?, change.after.as_str()?);
+    let mut prefixes =
+        cx.knowledge.volatility.covering(&diff.resource.resource_type).flat_map(|row| &row.resolved_prefixes);
+    if let Some(prefix) = prefixes.find(|prefix| new.starts_with(*prefix) && !old.starts_with(*prefix)) {
+        return Some(Lookup::Api(prefix));
+    }
+    if results.is_empty() {
+        return None;
+    }
     let feeds = cx.graph().block(&diff.resource.address)?.feeds(&argument(change));
     let mut read: Vec<_> = feeds.origins.iter().map(|origin| origin.block).collect();
     if !feeds.complete {
         read.extend(dependencies(diff.resource, cx).unwrap_or_default());
     }
-    read.into_iter().find(|block| candidates.contains(block))
+    let gave = |block: &Block<'a>| {
+        results.get(block).is_some_and(|texts| {
+            texts.binary_search_by(|text| (**text).cmp(&new)).is_ok()
+                || texts.iter().take(MOST_SEARCHED).any(|text| gives_part(text, &old, &new))
+        })
+    };
+    read.into_iter().find(gave).map(Lookup::Data)
+}
+
+/// Whether `new` is taken out of the result, as by `jsondecode()`, or is `old` with the result put in.
+fn gives_part(result: &str, old: &str, new: &str) -> bool {
+    let is_taken_out = || new.len() >= SHORTEST_PART && result.contains(new) && !result.contains(old);
+    let is_put_in = || {
+        let keeps_the_rest = |(start, end)| old.starts_with(start) && old.ends_with(end);
+        result.len() >= SHORTEST_PART && !old.contains(result) && new.split_once(result).is_some_and(keeps_the_rest)
+    };
+    is_taken_out() || is_put_in()
 }
 
 fn results<'a>(cx: &'a Context) -> Results<'a> {
@@ -83,15 +131,13 @@ fn results<'a>(cx: &'a Context) -> Results<'a> {
     for lookup in cx.index.data_sources() {
         let rows: Vec<_> = cx.knowledge.volatility.covering(&format!("data.{}", lookup.resource_type)).collect();
         let values = floating_values(lookup, &rows, cx);
-        let Some(block) = values.first().and_then(|_| cx.graph().block(&lookup.address)) else {
-            continue;
-        };
-        for text in values.into_iter().flat_map(strings) {
-            let blocks = results.entry(text).or_default();
-            if blocks.last() != Some(&block) {
-                blocks.push(block);
-            }
+        if let Some(block) = values.first().and_then(|_| cx.graph().block(&lookup.address)) {
+            results.entry(block).or_default().extend(values.into_iter().flat_map(strings));
         }
+    }
+    for texts in results.values_mut() {
+        texts.sort_unstable();
+        texts.dedup();
     }
     results
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::mutable_key_type, reason = "a block hashes by its id alone")]
 
 mod always_changing;
+mod default_tags;
 mod deferred_read;
 mod depends_on;
 mod drift_reverted;

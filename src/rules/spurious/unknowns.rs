@@ -130,8 +130,9 @@ pub(super) fn dependencies<'a>(resource: &ResourceChange, cx: &'a Context) -> Op
 
 fn has_unknown(resource: &ResourceChange, attribute: Option<&str>) -> bool {
     let after = resource.after();
-    match attribute {
-        Some(attribute) => after.get(attribute).has_unknown(),
+    // A name that the resource does not have is a key of something that a `for` made from it.
+    match attribute.map(|name| after.get(name)).filter(|value| !value.is_absent()) {
+        Some(value) => value.has_unknown(),
         // A splat hides which attribute is read, but it is hardly ever the tags.
         None => (after.entries().iter()).any(|(name, value)| value.has_unknown() && !name.starts_with("tags")),
     }

@@ -4,6 +4,7 @@ mod archives;
 mod empty_argument;
 mod empty_digest;
 mod empty_output;
+mod placeholders;
 mod secret_exposed;
 mod shared_archive_path;
 mod unrendered_template;

@@ -33,6 +33,14 @@ pub(super) fn sent_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(Json
     }
 }
 
+/// A top-level attribute, if apply sends it to the provider.
+pub(super) fn sent_attribute<'a>(diff: &ResourceDiff<'a>, name: &str) -> Option<Written<'a>> {
+    let is_sent =
+        diff.resource.action().creates() || diff.attributes.iter().any(|change| change.path.attribute() == name);
+    let after = is_sent.then(|| diff.resource.after().get(name)).filter(|value| !value.is_blank())?;
+    Some(Written { path: Path(vec![Step::Key(name.to_owned().into())]), before: Value::default(), after })
+}
+
 /// The old strings that give way to new ones, which Terraform prints too.
 pub(super) fn overwritten_strings<'a>(diff: &ResourceDiff<'a>, may_match: &impl Fn(Json) -> bool) -> Vec<Written<'a>> {
     let mut found = Vec::new();

@@ -151,3 +151,19 @@ fn line_endings_are_found_in_the_strings_of_a_json_document() {
     let report = PlanBuilder::of([update("crlf", "a\r\nb"), update("edited", "a\r\nc")]).audit();
     assert_eq!(found(&report, "line-endings"), ["warning aws_ssm_document.crlf"]);
 }
+
+#[test]
+fn an_old_plan_does_not_blame_a_respelling_for_a_taint_or_another_edit() {
+    let plan = std::fs::read_to_string(crate::support::case_plan("needless-replacement--0.13")).unwrap();
+    let needless = |edit: fn(&mut serde_json::Value)| {
+        let mut plan: serde_json::Value = serde_json::from_str(&plan).unwrap();
+        for list in ["/prior_state/values/root_module/resources", "/resource_changes"] {
+            let resources = plan.pointer_mut(list).unwrap().as_array_mut().unwrap();
+            resources.iter_mut().filter(|resource| resource["name"] == "json").for_each(edit);
+        }
+        found(&crate::support::audit(plan.to_string()), "needless-replacement").len()
+    };
+    assert_eq!(needless(|_| ()), 1);
+    assert_eq!(needless(|resource| resource["tainted"] = json!(true)), 0);
+    assert_eq!(needless(|resource| resource["change"]["after"]["filename"] = json!("other")), 0);
+}

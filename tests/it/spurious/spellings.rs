@@ -148,3 +148,38 @@ fn types_count_outside_untyped_attributes() {
     assert_real(place, &[("1", "on"), ("1", "false")]);
     assert_real(PARAMETER, &[("1", "true")]);
 }
+
+#[test]
+fn a_rate_is_a_length_of_time_only_as_aws_accepts_it() {
+    let place = ("aws_cloudwatch_event_rule", "schedule_expression");
+    assert_same(place, "duration-spelling", &[("rate(1 day)", "rate(24 hours)")]);
+    assert_real(place, &[("rate(1 hours)", "rate(1 hour)"), ("rate(1 hour)", "1h")]);
+}
+
+#[test]
+fn on_is_one_only_in_postgresql() {
+    let place = ("aws_db_parameter_group", "parameter[].value");
+    let pairs = [("on", "1"), ("OFF", "false")];
+    assert_pairs(&json!({ "family": "aurora-postgresql16" }), place, Some("scalar-type"), &pairs);
+    assert_pairs(&json!({ "family": "postgres16" }), place, None, &[("on", "0")]);
+    assert_pairs(&json!({ "family": "mysql8.0" }), place, None, &pairs);
+}
+
+#[test]
+fn variables_may_swap_unless_one_reads_or_repeats_another() {
+    let place = ("kubernetes_deployment_v1", "spec[].template[].spec[].container[].env");
+    let swapped = |name: &str, value: &str| {
+        let (first, second) = (json!({ "name": "A", "value": "1" }), json!({ "name": name, "value": value }));
+        reason(place, json!([first, second]), json!([second, first]))
+    };
+    assert_eq!(swapped("B", "2"), Some("list-order"));
+    assert_eq!(swapped("B", "$(A)"), None);
+    assert_eq!(swapped("A", "2"), None);
+}
+
+#[test]
+fn a_target_group_gets_its_defaults_after_an_import() {
+    let place = ("aws_lb_target_group", "deregistration_delay");
+    assert_eq!(reason(place, Value::Null, "300"), Some("state-only"));
+    assert_eq!(reason(place, Value::Null, "30"), None);
+}

@@ -1,0 +1,2 @@
+variable "id" {}
+resource "terraform_data" "x" { count = var.id != "" ? 1 : 0 }

@@ -1,0 +1,5 @@
+variable "id" {}
+module "inner" {
+  source = "./inner"
+  id     = var.id
+}
