@@ -25,12 +25,15 @@ MAY_BE_EMPTY = re.compile(
     r"|.*\.(display|friendly|first|last|given|family)_name"
 )
 
+# Optional in the schema only because a rarer argument can stand in.
+NEEDED_IF_SET = {"aws_nat_gateway.subnet_id", "aws_route_table_association.subnet_id"}
+
 
 def required_names(resource_type: str, block: dict[str, Any]) -> list[str]:
     return [
         name
         for name, attribute in block.get("attributes", {}).items()
-        if attribute.get("required")
+        if (attribute.get("required") or f"{resource_type}.{name}" in NEEDED_IF_SET)
         and attribute.get("type") in ("string", ["list", "string"], ["set", "string"])
         and NAMES_AN_OBJECT.fullmatch(name)
         and not MAY_BE_EMPTY.fullmatch(f"{resource_type}.{name}")

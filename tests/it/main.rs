@@ -19,6 +19,7 @@ mod order;
 mod plan_rules;
 mod properties;
 mod recipes;
+mod scale;
 mod secrets;
 mod source;
 mod spurious;

@@ -46,13 +46,13 @@ fn reverted<'a>(diff: &'a ResourceDiff<'a>, cx: &'a Context) -> Option<Hit<'a>> 
     let drift = cx.index.drift(diff.resource.address.as_str());
     let drift = ResourceDiff::of(drift.filter(|drift| drift.action() == Action::Update)?);
     // Positions in a set shift, so an outside change is found by its names and by the value that it left.
-    let mut applied = HashMap::<_, Vec<Value>>::default();
-    for part in drift.attributes.iter().filter(|change| !is_echo(change, &drift, cx)).flat_map(parts) {
-        applied.entry((part.names, content(part.after))).or_default().push(part.before);
+    let mut applied = HashMap::<_, Earlier>::default();
+    let by_attribute = drift.attributes.chunk_by(|a, b| a.path.attribute() == b.path.attribute());
+    for part in by_attribute.filter(|changes| !is_echo(&changes[0], &drift, cx)).flatten().flat_map(parts) {
+        applied.entry((part.names, content(part.after))).or_default().add(part.before);
     }
     let goes_back = |part: Part<'a>| {
-        let earlier = applied.get(&(part.names, content(part.before)));
-        earlier.is_some_and(|values| values.iter().any(|&value| is_restored(value, part.after)))
+        applied.get(&(part.names, content(part.before))).is_some_and(|earlier| earlier.has(part.after))
     };
     let is_replaced = diff.resource.action() != Action::Update;
     Hit::of(diff, |change| {
@@ -63,6 +63,30 @@ fn reverted<'a>(diff: &'a ResourceDiff<'a>, cx: &'a Context) -> Option<Hit<'a>> 
             && !is_fresh
             && parts(change).into_iter().any(goes_back)
     })
+}
+
+/// What the last apply left where an outside change has put one value, or removed elements.
+#[derive(Default)]
+struct Earlier<'a> {
+    first_few: Vec<Value<'a>>,
+    others: HashSet<Json<'a>>,
+}
+
+impl<'a> Earlier<'a> {
+    /// Comparing each removed element with each restored one is quadratic, so past this many they must be equal.
+    const MOST_COMPARED: usize = 32;
+
+    fn add(&mut self, value: Value<'a>) {
+        match self.first_few.len() < Self::MOST_COMPARED {
+            true => self.first_few.push(value),
+            false => self.others.extend(value.known()),
+        }
+    }
+
+    fn has(&self, value: Value<'a>) -> bool {
+        value.known().is_some_and(|json| self.others.contains(&json))
+            || self.first_few.iter().any(|&old| is_restored(old, value))
+    }
 }
 
 /// A refresh can copy default tags into `tags`. If the effective set did not drift, nothing did.
@@ -132,11 +156,10 @@ fn content(value: Value<'_>) -> Option<Json<'_>> {
 }
 
 /// A block that is put back has its computed attributes unknown, and nulls where the API gave zeros.
-fn is_restored(old: Value, new: Value) -> bool {
+fn is_restored<'a>(old: Value<'a>, new: Value<'a>) -> bool {
     match (old.kind(), new.kind()) {
         (Some(Kind::Object), Some(Kind::Object)) => {
-            let members = old.entries().into_iter().chain(new.entries());
-            members.into_iter().all(|(key, _)| new.get(&key).is_unknown() || is_restored(old.get(&key), new.get(&key)))
+            old.members_apart(new).all(|(_, old, new)| new.is_unknown() || is_restored(old, new))
         }
         (Some(Kind::Array), Some(Kind::Array)) => {
             let (old, new) = (old.items(), new.items());

@@ -63,9 +63,7 @@ fn empty_required(diff: &ResourceDiff, required: &[String]) -> Vec<Finding> {
 /// Judges the ARNs as they stand in the JSON text, which is enough to rule nearly all of it out.
 fn may_hold_hollow_arn(json: Json) -> bool {
     let json = json.raw();
-    let mut arns = json
-        .match_indices("arn:")
-        .filter_map(|(at, _)| json[at..].split(['"', '\\']).next().filter(|_| json[..at].ends_with('"')));
+    let mut arns = json.match_indices("\"arn:").filter_map(|(at, _)| json[at + 1..].split(['"', '\\']).next());
     arns.any(is_hollow) || (json.contains("Resource") && (json.contains("\"/*") || json.contains("\\\"\\\"")))
 }
 

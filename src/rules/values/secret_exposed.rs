@@ -1,12 +1,10 @@
-use std::borrow::Cow;
-
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::written::{Written, overwritten_strings, sent_strings, strings};
 use crate::diff::ResourceDiff;
 use crate::json::Json;
-use crate::plan::{Action, Address, Value, says_secret};
+use crate::plan::{Action, Address};
 use crate::redact::Origin;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
@@ -86,31 +84,5 @@ fn finding(cx: &Context, address: &Address, printed: Vec<Written>) -> Option<Fin
 
 fn origin<'a>(cx: &Context<'a>, string: &Written) -> Option<Origin<'a>> {
     let text = string.after.as_str().filter(|_| !string.after.is_sensitive())?;
-    let origin = cx.redactor.origins_in(&text).first().copied()?;
-    let Origin::Resource(holder) = origin else {
-        return Some(origin);
-    };
-    let names =
-        cx.index.resource(holder.as_str()).map(|holder| names_beside_secrets(holder.after())).unwrap_or_default();
-    if names.is_empty() {
-        return Some(origin);
-    }
-    let rest = names.iter().fold(text.into_owned(), |text, name| text.replace(&**name, " "));
-    cx.redactor.origins_in(&rest).first().copied()
-}
-
-/// A set of blocks is marked as a whole if one member is secret, as an `os_profile` with its `computer_name`.
-fn names_beside_secrets(object: Value<'_>) -> Vec<Cow<'_, str>> {
-    let blocks =
-        object.entries().into_iter().filter(|(_, value)| value.is_sensitive()).flat_map(|(_, value)| value.items());
-    let names = blocks.map(Value::entries).flat_map(|members| {
-        let (names, others): (Vec<_>, Vec<_>) = members.into_iter().partition(|(key, _)| key.ends_with("name"));
-        let has_secret = others.iter().any(|(key, _)| says_secret(key));
-        // A password that is built from the name must still be found.
-        let is_apart = move |name: &Cow<str>| {
-            has_secret && others.iter().filter_map(|(_, other)| other.as_str()).all(|other| !other.contains(&**name))
-        };
-        names.into_iter().filter_map(|(_, name)| name.as_str()).filter(is_apart)
-    });
-    names.collect()
+    cx.redactor.origins_in(&text).first().copied()
 }
