@@ -33,7 +33,8 @@ It is an error when the two have one name in one place (see the `identity` table
 edited. Objects without such a name, like volumes, instances and networks, are paired when exactly
 one delete and one create have the same settings: an error if they also share a label such as the
 `Name` tag, a warning if the object holds data or a secret, and otherwise info. It is a warning too
-if the old object's account cannot be told.
+if the old object's account cannot be told, or if an object that holds data keeps its `Name` tag
+while other settings change.
 
 Another name, region or account stays quiet, and so does a move that is already declared.
 
@@ -100,6 +101,7 @@ fn finding(cx: &Context, severity: Severity, group: &[&Pair], remedy: Remedy) ->
         (Proof::Name(_), _) => {
             format!("one object is destroyed as {old} and created here, in no fixed order")
         }
+        (Proof::Label, _) => format!("{old} is destroyed, and an object with the same Name tag is created here"),
         _ => format!("{old} is destroyed, and an object with the same settings is created here"),
     };
     let line = |pair: &&Pair| match &pair.proof {

@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 
 use super::dependents::{Doomed, Search};
-use crate::plan::{Action, Address};
+use crate::plan::{Action, Address, ResourceChange};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
 
@@ -33,10 +33,18 @@ fn check(cx: &Context) -> Vec<Finding> {
     // A parent that is created first has a new name, or fails before anything is lost.
     let search = Search {
         doomed: |action| action == Action::DeleteThenCreate,
-        dependent: |action| action == Action::NoOp,
+        dependent: is_left_alone,
         listed: |row| &row.children,
     };
     search.run(cx).iter().filter_map(finding).collect()
+}
+
+/// An update that changes only which values are sensitive never reaches the provider.
+fn is_left_alone(change: &ResourceChange) -> bool {
+    match change.action() {
+        Action::Update => !change.after().has_unknown() && change.before().json() == change.after().json(),
+        action => action == Action::NoOp,
+    }
 }
 
 fn finding(Doomed { change: parent, dependents }: &Doomed) -> Option<Finding> {

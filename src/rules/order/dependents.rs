@@ -13,8 +13,8 @@ use crate::rules::Context;
 
 const NAMES: [&str; 4] = ["id", "arn", "self_link", "name"];
 
-/// A bare name means another object where one of these differs.
-const SCOPES: [&str; 4] = ["region", "zone", "project", "resource_group_name"];
+/// A bare name means another object where the region or one of these differs.
+const SCOPES: [&str; 3] = ["zone", "project", "resource_group_name"];
 
 /// The ways to have the provider drop an object from the state and leave it be.
 const KEEP_FLAGS: [&str; 2] = ["skip_destroy", "retain_on_delete"];
@@ -43,7 +43,7 @@ impl Dependent<'_> {
 /// Which pairs to look for.
 pub struct Search {
     pub doomed: fn(Action) -> bool,
-    pub dependent: fn(Action) -> bool,
+    pub dependent: fn(&ResourceChange) -> bool,
     pub listed: fn(&Attachments) -> &Dependents,
 }
 
@@ -84,9 +84,8 @@ impl Search {
             let pattern = WildMatch::new(pattern);
             let types = cx.index.types().iter().filter(move |name| pattern.matches(name));
             let changes = types.flat_map(|name| cx.index.of_type(name).iter().copied());
-            let survivors = changes.filter(|change| {
-                (self.dependent)(change.action()) && !row.idle.iter().any(|idle| idle.holds(change.before()))
-            });
+            let survivors = changes
+                .filter(|change| (self.dependent)(change) && !row.idle.iter().any(|idle| idle.holds(change.before())));
             survivors.cartesian_product(paths.iter().map(String::as_str))
         })
     }
@@ -147,13 +146,23 @@ fn scope(values: Value, path: &str) -> Option<String> {
     Some(Name::all_at(values, path).pop()?.short.to_ascii_lowercase())
 }
 
+/// A zone such as `europe-west1-b` stands for its region.
+fn region(values: Value) -> Option<String> {
+    scope(values, "region").or_else(|| {
+        let zone = scope(values, "zone")?;
+        let (region, letter) = zone.rsplit_once('-')?;
+        (letter.len() == 1).then(|| region.to_owned())
+    })
+}
+
 /// Two provider configurations may be two accounts or clusters, so across them only a reference counts.
 fn share_scope(cx: &Context, parent: &ResourceChange, dependent: &Dependent) -> bool {
     let differs = |path: &&str| {
         let values = scope(parent.before(), path).zip(scope(dependent.change.before(), path));
         values.is_some_and(|(ours, theirs)| ours != theirs)
     };
-    if SCOPES.iter().any(differs) {
+    let regions = region(parent.before()).zip(region(dependent.change.before()));
+    if SCOPES.iter().any(differs) || regions.is_some_and(|(ours, theirs)| ours != theirs) {
         return false;
     }
     let graph = cx.graph();

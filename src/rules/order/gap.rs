@@ -110,7 +110,7 @@ impl<'g> Blocks<'g> {
         self.created_types.contains(resource_type)
     }
 
-    fn of_type(&self, resource_type: &str) -> &[Block<'g>] {
+    pub fn of_type(&self, resource_type: &str) -> &[Block<'g>] {
         self.by_type.get(resource_type).map_or(&[], Vec::as_slice)
     }
 

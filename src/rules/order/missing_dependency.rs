@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::{Itertools, chain};
 
 use super::gap::{Blocks, Gap, MOST_JUDGED, created};
-use super::{boot, prerequisites};
+use super::{boot, prerequisites, spelled_out};
 use crate::graph::{Answer, Block, BlockKind, DependsOn, Instance};
 use crate::plan::Version;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
@@ -27,6 +27,8 @@ works. This rule warns when one plan creates both sides of such a race:
 - The pairs of the `ordering` table, such as a bucket notification and its Lambda permission, an ECS
   service and its listener, a public bucket policy and its access block, or a Google resource and
   the `google_project_service` of its API.
+- A resource that writes out the name of its new role, bucket, namespace or resource group instead
+  of referring to it, and the other pairs of the `attachment` table.
 
 It stays quiet when any path orders the two, when the needed resource exists already, and when it
 belongs to another network, role or project. Without the source, a local, a `dynamic` block or a
@@ -56,7 +58,9 @@ struct Race<'g> {
 fn check(cx: &Context) -> Vec<Finding> {
     let blocks = Blocks::new(cx);
     let mut races = BTreeMap::<_, Race>::new();
-    for Gap { waiter, missing, because } in chain!(boot::gaps(&blocks), prerequisites::gaps(&blocks)) {
+    for Gap { waiter, missing, because } in
+        chain!(boot::gaps(&blocks), prerequisites::gaps(&blocks), spelled_out::gaps(&blocks))
+    {
         let race = races.entry(waiter.block).or_default();
         race.waiters.insert(waiter);
         race.reasons.insert(because);

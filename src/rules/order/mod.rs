@@ -9,6 +9,7 @@ mod name;
 mod prerequisites;
 mod public_policy;
 mod replace_while_in_use;
+mod spelled_out;
 mod target;
 
 pub(super) const RULES: &[&super::Rule] =

@@ -8,6 +8,7 @@ use super::public_policy::may_be_public;
 use super::target::{Target, TargetIndex};
 use crate::graph::{Answer, Graph, Instance};
 use crate::knowledge::ordering::Prerequisite;
+use crate::plan::provider_of;
 
 const API_SWITCH: &str = "google_project_service";
 const API_IS_OFF: &str = "its API refuses calls until it is enabled";
@@ -42,7 +43,7 @@ fn applies<'g>(graph: &'g Graph<'g>, row: &Prerequisite, waiter: Instance<'g>) -
 }
 
 /// The resources that `row` needs, old and new, by the object that they share with those that need them.
-fn candidates<'g>(blocks: &Blocks<'g>, row: &Prerequisite) -> TargetIndex<'g> {
+pub fn candidates<'g>(blocks: &Blocks<'g>, row: &Prerequisite) -> TargetIndex<'g> {
     let needed = row.needs.iter().flat_map(|name| blocks.instances(name));
     let needed = needed.filter(|needed| row.with.iter().all(|with| with.holds(needed.values())));
     if row.via.is_empty() {
@@ -90,7 +91,7 @@ fn account<'g>(graph: &'g Graph<'g>, instance: Instance<'g>) -> Target<'g> {
     Target::along(graph, instance, "project").pop().unwrap_or_else(of_provider)
 }
 
-fn missing<'g>(
+pub fn missing<'g>(
     graph: &'g Graph<'g>,
     row: &Prerequisite,
     waiter: Instance<'g>,
@@ -125,7 +126,12 @@ fn in_one_place<'g>(a: Instance<'g>, b: Instance<'g>) -> bool {
         values.map(|(a, b)| a != b)
     };
     let providers = a.block.provider().zip(b.block.provider());
-    let other_account = || providers.is_some_and(|(a, b)| a.same_account(b) != Answer::Yes);
+    let one_provider = provider_of(a.block.resource_type()) == provider_of(b.block.resource_type());
+    // The arguments of two providers, such as Helm and Kubernetes, do not compare, so their aliases must do.
+    let other_account = || match one_provider {
+        true => providers.is_some_and(|(a, b)| a.same_account(b) != Answer::Yes),
+        false => providers.is_some_and(|(a, b)| a.alias() != b.alias()),
+    };
     !differs("project").unwrap_or_else(|| other_account() || differs("region") == Some(true))
 }
 

@@ -36,7 +36,7 @@ object in one apply and delete it in the next.",
 fn check(cx: &Context) -> Vec<Finding> {
     let search = Search {
         doomed: |action| matches!(action, Action::Delete | Action::DeleteThenCreate),
-        dependent: |action| matches!(action, Action::NoOp | Action::Update),
+        dependent: |change| matches!(change.action(), Action::NoOp | Action::Update),
         listed: |row| &row.users,
     };
     search.run(cx).iter().filter_map(|doomed| finding(cx, doomed)).collect()

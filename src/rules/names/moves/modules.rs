@@ -84,7 +84,7 @@ fn dismiss_lookalikes<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) 
             |it: &&Transition| pairing.named.contains(it.apply(&old.address).as_str()) && !objects.is_routine(old);
         refuted.extend(enclosing(&old.address).filter_map(|module| doubtful.get(module)).filter(is_renamed).copied());
     }
-    for pair in pairing.pairs.iter_mut().filter(|it| matches!(it.proof, Proof::Settings)) {
+    for pair in pairing.pairs.iter_mut().filter(|it| matches!(it.proof, Proof::Settings | Proof::Label)) {
         pair.severity = pair.severity.filter(|_| Transition::of(pair).is_none_or(|it| !refuted.contains(&it)));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::{modules, twins};
+use super::{labels, modules, twins};
 use crate::knowledge::identity::{Identity, OnDuplicate};
 use crate::plan::Action;
 use crate::rules::Severity;
@@ -35,6 +35,8 @@ pub enum Proof<'a> {
     Id,
     /// All their known settings are equal.
     Settings,
+    /// They have one `Name` tag, and other settings.
+    Label,
     /// They have one address inside a module that moved.
     Module,
 }
@@ -106,6 +108,7 @@ pub fn find<'a>(objects: &Objects<'_, 'a>) -> Vec<Pair<'a>> {
     by_name(objects, &mut pairing);
     by_imported_id(objects, &mut pairing);
     twins::pair(objects, &mut pairing);
+    labels::pair(objects, &mut pairing);
     modules::pair(objects, &mut pairing);
     pairing.pairs
 }

@@ -8,7 +8,7 @@ use foldhash::fast::FixedState;
 use itertools::Itertools;
 
 use super::pairs::{Pair, Pairing, Proof};
-use crate::json::Json;
+use crate::json::{Json, Kind};
 use crate::plan::{Address, Value};
 use crate::rules::Severity;
 use crate::rules::groups::grouped;
@@ -83,6 +83,9 @@ pub fn pair<'a>(objects: &Objects<'_, 'a>, pairing: &mut Pairing<'a>) {
 fn profile<'a>(objects: &Objects<'_, 'a>, pairing: &Pairing<'a>, resource: Resource<'a>) -> Option<Profile<'a>> {
     let mut profile = Profile { resource, features: Vec::new(), has_gaps: false, follows: None };
     for (name, value) in resource.after().entries() {
+        if has_no_items(value) {
+            continue;
+        }
         if let Some(json) = plain(value) {
             profile.features.push((name, Feature::Setting(json)));
         } else if value.has_unknown() && configured::may_set(objects.cx, resource, &name) {
@@ -144,12 +147,24 @@ fn pair_shape<'a>(
     }
 }
 
+fn has_no_items(value: Value) -> bool {
+    value.kind() == Some(Kind::Array) && value.is_empty()
+}
+
+/// A create shows a nested block that is not written as `[]`, though the provider may read one back.
+fn keeps_settings(old: Resource, new: Resource) -> bool {
+    let is_block = |value: Value| value.items().first().is_some_and(|item| item.kind() == Some(Kind::Object));
+    let pairs = itertools::merge_join_by(new.after().entries(), old.before().entries(), |a, b| a.0.cmp(&b.0));
+    let mut pairs = pairs.map(|pair| pair.or_default());
+    pairs.all(|((_, planned), (_, held))| agrees(planned, held) || (has_no_items(planned) && is_block(held)))
+}
+
 fn confirm<'a>(objects: &Objects<'_, 'a>, old: Resource<'a>, profile: &Profile<'a>) -> Option<Pair<'a>> {
     let new = profile.resource;
     let place = |it| [objects.places.account(it), objects.places.default_of(it, "region")];
     let compared = if new.after().get("region").as_str().is_some() { 1 } else { 2 };
     let place = likeness(&place(old)[..compared], &place(new)[..compared]);
-    if place == Likeness::Different || !agrees(new.after(), old.before()) {
+    if place == Likeness::Different || !keeps_settings(old, new) {
         return None;
     }
     let is_set = |value: Value| value.as_str().is_some_and(|text| !text.is_empty());

@@ -61,5 +61,7 @@ pub fn parent<'a>(cx: &Context<'a>, resource: Resource, argument: &str) -> Optio
     let initials: String = words.iter().filter_map(|word| word.chars().next()).collect();
     let is_called_after =
         words.is_empty() || parent.resource_type.split('_').any(|word| words.contains(&word) || word == initials);
-    (is_called_after && attribute.is_none_or(|attribute| HANDLES.contains(&attribute.as_str()))).then_some(parent)
+    // A key's `key_id` is its own id; a subnet's `vpc_id` is not.
+    let is_own_id = |name: &str| name.strip_suffix("_id").is_some_and(|noun| parent.resource_type.ends_with(noun));
+    (is_called_after && attribute.is_none_or(|it| HANDLES.contains(&it.as_str()) || is_own_id(&it))).then_some(parent)
 }

@@ -91,6 +91,10 @@ impl<'c, 'a> Objects<'c, 'a> {
         wanted: impl Fn(&Term<'a>) -> bool,
     ) -> Vec<Claim<'a>> {
         let values = side.of(resource);
+        let may_set = |argument: &str| configured::may_set(self.cx, resource, argument);
+        if !terms::satisfies_as_written(values, &identity.when, &identity.unless, may_set) {
+            return Vec::new();
+        }
         let mut choices = Vec::new();
         for (at, part) in identity.name.iter().chain(&identity.within).enumerate() {
             let terms = match at < identity.name.len() {
@@ -104,8 +108,7 @@ impl<'c, 'a> Objects<'c, 'a> {
         }
         // Without a name, the first parent is all there is to go by. A provider release may call it otherwise.
         let lacks_parent = choices.first().is_some_and(|terms| terms.contains(&Term::UNSET));
-        let applies = !lacks_parent && terms::satisfies(values, &identity.when, &identity.unless);
-        let Some(place) = applies.then(|| self.place(resource, values, identity)).flatten() else {
+        let Some(place) = (!lacks_parent).then(|| self.place(resource, values, identity)).flatten() else {
             return Vec::new();
         };
         let kind = identity.kind.as_deref().unwrap_or(&resource.resource_type);
@@ -129,20 +132,36 @@ impl<'c, 'a> Objects<'c, 'a> {
                 let find = || configured::parent(self.cx, resource, argument);
                 let parent =
                     *self.parents.borrow_mut().entry((resource.address.as_str(), argument)).or_insert_with(find);
-                parent.map(|parent| self.term_for(parent, argument, compare)).into_iter().collect()
+                parent.map(|parent| self.term_for(parent, resource, argument, compare)).into_iter().collect()
             }
         }
     }
 
-    /// A bucket is the same bucket by its name and by its id, so prefer a name that needs no context.
-    fn term_for(&self, parent: Resource<'a>, argument: &str, compare: Comparison) -> Term<'a> {
-        let name = match self.identities(&parent.resource_type) {
-            _ if argument.ends_with("arn") || argument.ends_with("_id") => None,
-            [only] if only.parts().count() == 1 && only.scope != Some(Scope::Region) => only.name.first(),
-            _ => None,
+    /// A bucket is the same bucket by its name and by its id, so prefer a name that means the same to the child.
+    fn term_for(&self, parent: Resource<'a>, child: Resource<'a>, argument: &str, compare: Comparison) -> Term<'a> {
+        let by_name = || {
+            let [only] = self.identities(&parent.resource_type) else { return None };
+            let ([name], []) = (&only.name[..], &only.within[..]) else { return None };
+            let takes_name = !["arn", "_id", "url"].iter().any(|end| argument.ends_with(end))
+                || name.paths().any(|path| path == argument);
+            let is_shared = |it| {
+                self.identities(&child.resource_type).iter().all(|theirs| context(theirs).contains(&it))
+                    && self.setting(parent, it).is_some_and(|own| Some(own) == self.setting(child, it))
+            };
+            (takes_name && context(only).all(is_shared))
+                .then(|| terms::read(parent.after(), name, compare).terms.pop())?
         };
-        let known = name.and_then(|name| terms::read(parent.after(), name, compare).terms.pop());
-        known.unwrap_or(Term::IdOf(parent.address.as_str()))
+        by_name().unwrap_or(Term::IdOf(parent.address.as_str()))
+    }
+
+    /// The planned value of an argument that the provider fills in, if that can be told.
+    fn setting(&self, resource: Resource<'a>, argument: &'a str) -> Option<Term<'a>> {
+        let value = resource.after().get(argument);
+        match value.as_str().filter(|text| !text.is_empty()) {
+            Some(text) => Some(Term::Text(text)),
+            None if value.is_unknown() && configured::may_set(self.cx, resource, argument) => None,
+            None => Some(self.places.default_of(resource, argument)).filter(|term| *term != Term::Untold),
+        }
     }
 
     /// Where an object with this identity is. `None` if that is known only after apply.
@@ -175,6 +194,12 @@ impl<'c, 'a> Objects<'c, 'a> {
         }
         Some(place)
     }
+}
+
+/// The arguments that say where a name is unique, and that the provider fills in.
+fn context(identity: &Identity) -> impl Iterator<Item = &str> {
+    let region = (identity.scope == Some(Scope::Region)).then_some("region");
+    identity.defaults.iter().flat_map(Part::paths).chain(region)
 }
 
 /// The project, say, in a parent that is given as `projects/p/topics/t`.

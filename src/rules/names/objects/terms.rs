@@ -118,14 +118,25 @@ pub fn combinations<'a>(choices: Vec<Vec<Term<'a>>>) -> Vec<Key<'a>> {
 
 /// Whether `values` are known to meet all of `when` and none of `unless`.
 pub fn satisfies(values: Value, when: &Conditions, unless: &Conditions) -> bool {
-    when.iter().all(|(part, listed)| has_one_of(values, part, listed) == Some(true))
-        && unless.iter().all(|(part, listed)| has_one_of(values, part, listed) == Some(false))
+    satisfies_as_written(values, when, unless, |_| true)
 }
 
-fn has_one_of(values: Value, part: &Part, listed: &[String]) -> Option<bool> {
-    let value = values.at(part.paths().next()?);
+/// Like [`satisfies`], but an unknown attribute counts as unset unless the configuration `may_set` it.
+pub fn satisfies_as_written(
+    values: Value,
+    when: &Conditions,
+    unless: &Conditions,
+    may_set: impl Fn(&str) -> bool,
+) -> bool {
+    when.iter().all(|(part, listed)| has_one_of(values, part, listed, &may_set) == Some(true))
+        && unless.iter().all(|(part, listed)| has_one_of(values, part, listed, &may_set) == Some(false))
+}
+
+fn has_one_of(values: Value, part: &Part, listed: &[String], may_set: impl Fn(&str) -> bool) -> Option<bool> {
+    let path = part.paths().next()?;
+    let value = values.at(path);
     let text = match value.kind() {
-        None if value.is_unknown() => return None,
+        None if value.is_unknown() && may_set(path) => return None,
         Some(Kind::Array | Kind::Object) if !value.is_empty() => return Some(false),
         _ => value.json().and_then(scalar_text).unwrap_or_default(),
     };

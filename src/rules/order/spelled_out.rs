@@ -1,0 +1,68 @@
+//! A new resource that writes out the name of a new object, which orders nothing. The pairs are those of the
+//! `attachment` table.
+
+use itertools::{Itertools, chain};
+use wildmatch::WildMatch;
+
+use super::gap::{Blocks, Gap, judged};
+use super::name::{Name, leaves};
+use super::prerequisites::{candidates, missing};
+use crate::graph::{Block, BlockKind, Instance, Written};
+use crate::knowledge::attachment::Attachments;
+use crate::knowledge::ordering::Prerequisite;
+
+const BECAUSE: &str = "it names that object without referring to it";
+
+pub fn gaps<'g>(blocks: &Blocks<'g>) -> Vec<Gap<'g>> {
+    let created = blocks.types.iter().copied().filter(|name| blocks.creates_any(name)).collect_vec();
+    let mut gaps = Vec::new();
+    for &parent_type in &created {
+        for row in blocks.knowledge.attachment.get(parent_type).into_iter().flatten() {
+            for (pattern, paths) in chain!(&row.children, &row.users) {
+                let pattern = WildMatch::new(pattern);
+                let types = created.iter().filter(|name| pattern.matches(name));
+                for (child_type, path) in types.cartesian_product(paths) {
+                    gaps.extend(between(blocks, row, parent_type, child_type, path));
+                }
+            }
+        }
+    }
+    gaps
+}
+
+fn between<'g>(blocks: &Blocks<'g>, row: &Attachments, parent: &str, child: &str, path: &str) -> Vec<Gap<'g>> {
+    let unbound = blocks.of_type(child).iter().filter(|block| reads_no_resource(**block, path));
+    let waiters = unbound.flat_map(|&block| judged(block, |waiter| has_bare_names(waiter, path))).collect_vec();
+    if waiters.is_empty() {
+        return Vec::new();
+    }
+    let scopes = chain!(row.within.iter().map(String::as_str), ["resource_group_name", "zone"]);
+    let need = Prerequisite {
+        needs: vec![parent.to_owned()],
+        via: vec![path.to_owned()],
+        on: chain!(["id".to_owned()], row.names.iter().cloned()).collect(),
+        also: scopes.map(|scope| (scope.to_owned(), scope.to_owned())).collect(),
+        ..Prerequisite::default()
+    };
+    let index = candidates(blocks, &need);
+    let gap = |waiter| Gap { waiter, missing: missing(blocks.graph, &need, waiter, &index), because: BECAUSE };
+    waiters.into_iter().map(gap).filter(|gap| !gap.missing.is_empty()).collect()
+}
+
+fn reads_no_resource(block: Block, path: &str) -> bool {
+    match block.written(path) {
+        Written::No | Written::CannotTell => false,
+        Written::Literal => true,
+        Written::Expression => {
+            let feeds = block.feeds(path);
+            feeds.complete && feeds.origins.iter().all(|origin| origin.block.kind() != BlockKind::Resource)
+        }
+    }
+}
+
+/// An ARN or a link may lead to a namesake elsewhere, and the new object's own is not known yet.
+fn has_bare_names(waiter: Instance, path: &str) -> bool {
+    let values = leaves(waiter.values(), path);
+    let is_bare = |text: &str| Name::new(text).short == text;
+    !values.is_empty() && values.iter().all(|value| value.as_str().is_some_and(|text| is_bare(&text)))
+}
