@@ -34,6 +34,9 @@ pub struct Ownership {
     /// When the owner claims the argument.
     #[serde(default)]
     pub style: Style,
+    /// Deleting the owner removes every entry, listed or not.
+    #[serde(default)]
+    pub cleared_on_delete: bool,
     /// The type that the entries name, where the owner also removes those of other configurations.
     pub members: Option<String>,
 }

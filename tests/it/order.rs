@@ -228,3 +228,43 @@ fn the_one_new_instance_among_a_thousand_is_judged() {
     }
     assert!(warns(&audit(plan.to_string()), r#"module.site["docs"].aws_s3_bucket_acl.this"#));
 }
+
+#[test]
+fn a_zone_tells_a_policy_from_its_namesake_in_another_region() {
+    let policy = |region: &str| {
+        let values = json!({ "name": "daily", "region": region });
+        Resource::replace(
+            &format!("google_compute_resource_policy.p[\"{region}\"]"),
+            values.clone(),
+            values,
+            "description",
+        )
+    };
+    let attachment = json!({ "name": "daily", "disk": "data", "zone": "europe-west4-b" });
+    let attachment = Resource::unchanged("google_compute_disk_resource_policy_attachment.a", attachment);
+    let block = json!({
+        "address": "google_compute_disk_resource_policy_attachment.a", "mode": "managed", "name": "a",
+        "type": "google_compute_disk_resource_policy_attachment",
+        "expressions": { "name": { "constant_value": "daily" } },
+    });
+    let report = PlanBuilder::of([policy("europe-west1"), policy("europe-west4"), attachment])
+        .with("configuration", json!({ "root_module": { "resources": [block] } }))
+        .audit();
+    assert_eq!(found(&report, IN_USE), [r#"error google_compute_resource_policy.p["europe-west4"]"#]);
+}
+
+#[test]
+fn an_update_of_marks_alone_does_not_bring_a_child_back() {
+    let lost = |data: &str| {
+        let namespace = json!({ "metadata": [{ "name": "shop" }] });
+        let secret = |data: &str| json!({ "metadata": [{ "name": "s", "namespace": "shop" }], "data": { "a": data } });
+        let plan = PlanBuilder::of([
+            Resource::replace("kubernetes_namespace_v1.n", namespace.clone(), namespace, "metadata"),
+            Resource::update("kubernetes_secret_v1.s", secret("1"), secret(data))
+                .change("after_sensitive", json!({ "data": true })),
+        ]);
+        found(&plan.audit(), LOST)
+    };
+    assert_eq!(lost("1"), ["error kubernetes_secret_v1.s"]);
+    assert!(lost("2").is_empty());
+}

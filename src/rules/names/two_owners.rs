@@ -28,6 +28,7 @@ unchanged.
 - Authoritative and additive: `google_*_iam_binding` with `google_*_iam_member`;
   `aws_iam_policy_attachment`, which also detaches its policy from roles of other configurations.
 - One of two resources that stand for one object is deleted, which deletes the object for both.
+  Deleting a `google_*_iam_policy` or `google_*_iam_binding` clears the members beside it too.
 
 It is an error when this apply already loses one side's settings, and a warning when the next one
 will, or when both sides write the same.
@@ -57,6 +58,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings: Vec<_> = grouped(settings).iter().filter_map(|group| overwritten(cx, group)).collect();
     findings.extend(grouped(rivalries).iter().filter_map(|group| contested(group)));
     findings.extend(rivalry::strangers(&objects));
+    findings.extend(rivalry::cleared(&objects));
     findings.extend(deleted_for_both(&objects));
     findings
 }

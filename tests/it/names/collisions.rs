@@ -125,3 +125,17 @@ fn a_name_may_pass_between_blocks_only_in_order() {
     assert_eq!(handover(json!({})), ["error aws_iam_user.new"]);
     assert_eq!(handover(json!({ "path": { "references": ["aws_iam_user.old.path", "aws_iam_user.old"] } })), NONE);
 }
+
+#[test]
+fn azure_security_rules_of_one_direction_cannot_share_a_priority() {
+    let rule = |name: &str, direction: &str| {
+        let values = json!({
+            "name": name, "priority": 100, "direction": direction,
+            "resource_group_name": "rg", "network_security_group_name": "web",
+        });
+        Resource::create(&format!("azurerm_network_security_rule.{name}"), values)
+    };
+    let beside = |direction| verdicts("duplicate-name", [rule("a", "Inbound"), rule("b", direction)]);
+    assert_eq!(beside("Inbound"), ["error azurerm_network_security_rule.a"]);
+    assert_eq!(beside("Outbound"), NONE);
+}

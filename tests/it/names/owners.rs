@@ -119,3 +119,24 @@ fn deleting_an_exclusive_attachment_takes_outsiders_along() {
     assert_eq!(delete(&["own", "outsider"]), ["error aws_iam_policy_attachment.a"]);
     assert_eq!(delete(&["own"]), NONE);
 }
+
+#[test]
+fn deleting_an_authoritative_grant_clears_the_members_beside_it() {
+    let grant = |role: &str| json!({ "project": "p", "role": role, "member": "user:b@example.com" });
+    let member = "google_project_iam_member.m";
+    let binding = || {
+        let values = json!({ "project": "p", "role": "roles/viewer", "members": ["user:a@example.com"] });
+        Resource::delete("google_project_iam_binding.b", values)
+    };
+    assert_eq!(
+        owners([binding(), Resource::unchanged(member, grant("roles/viewer"))]),
+        ["error google_project_iam_binding.b"]
+    );
+    assert_eq!(owners([binding(), Resource::unchanged(member, grant("roles/editor"))]), NONE);
+    let policy = |project: &str| {
+        Resource::delete("google_project_iam_policy.p", json!({ "project": project, "policy_data": "{}" }))
+    };
+    let new_member = || Resource::create(member, grant("roles/viewer"));
+    assert_eq!(owners([policy("p"), new_member()]), ["warning google_project_iam_policy.p"]);
+    assert_eq!(owners([policy("q"), new_member()]), NONE);
+}

@@ -1,6 +1,7 @@
 //! Finds the pairs of the `ownership` table that meet on one parent.
 
 mod absorbed;
+mod cleared;
 mod judgement;
 mod strangers;
 
@@ -8,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 pub use absorbed::{Absorbed, absorbed};
+pub use cleared::cleared;
 pub use judgement::Harm;
 use judgement::Owner;
 pub use strangers::strangers;
