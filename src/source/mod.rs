@@ -14,6 +14,7 @@ mod module;
 mod native;
 mod planned;
 mod reference;
+mod respell;
 mod traversal;
 
 use std::path::{Path, PathBuf};

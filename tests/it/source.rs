@@ -83,6 +83,29 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
     assert_eq!(checkout.faults(), [IN_JSON, IN_PLAIN, OVERRIDDEN]);
 }
 
+/// Terraform accepts each of these, and the last of two equal keys wins.
+#[test]
+fn repeated_keys_and_line_breaks_in_a_for_expression_are_read() {
+    let late = r#"var.sink_id != """#;
+    let forms = [
+        (format!("{{ on = true, on = {late} }}.on"), true),
+        (format!("{{ on = {late}, on = true }}.on"), false),
+        (format!("{{\n  \"on\" = true\n  \"on\" = false\n  \"on\" = {late}\n}}.on"), true),
+        (format!("{{ for k in [\"on\"] : k => k == \"off\" ? true :\n  {late} }}.on"), true),
+        (format!("{{ for k in [\"on\"] : k => k == \"off\"\r\n  ? true\r\n  : {late} }}.on"), true),
+        (format!("{{ for k in [\"on\"] : k => k == \"on\" &&\n  {late} }}.on"), true),
+    ];
+    for (form, is_late) in forms {
+        let checkout = Checkout::new();
+        checkout.edit("plain/main.tf", &format!("{{ wanted = {late} }}"), &format!("{{\n wanted = {form}\n}}"));
+        let plan = checkout.plan.to_string();
+        planguard().arg("--source").arg(checkout.path("")).write_stdin(plan).assert().success();
+        let line = 8 + form.matches('\n').count();
+        let place = format!("module.plain.terraform_data.forwarder infra/plain/main.tf:{line}:3");
+        assert_eq!(checkout.faults().contains(&place), is_late, "{form}");
+    }
+}
+
 #[test]
 fn tofu_files_count_only_in_a_plan_of_opentofu() {
     let mut checkout = Checkout::new();
