@@ -129,10 +129,12 @@ impl<'g> Block<'g> {
 
     /// The constant that the plan records for a top-level argument. It has no marks: compare it, never print it.
     pub fn constant(self, name: &str) -> Option<Json<'g>> {
-        let Declared::Resource(resource) = self.node().declared else {
-            return None;
+        let expressions = match self.node().declared {
+            Declared::Resource(resource) => resource.expressions,
+            Declared::Call(module) => self.graph.tree()[module].call?.expressions,
+            Declared::Output(..) => None,
         };
-        resource.expressions?.get(name)?.get("constant_value")
+        expressions?.get(name)?.get("constant_value")
     }
 
     /// Whether a `dynamic` block that only the source would show may hold `path`.

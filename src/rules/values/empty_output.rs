@@ -1,6 +1,7 @@
 use itertools::Itertools;
 
-use crate::graph::{Block, BlockKind};
+use crate::graph::{Answer, Block, BlockKind};
+use crate::json::{Json, Kind};
 use crate::plan::{Action, Address, Change, Value, Version};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::{count, some_of};
@@ -20,7 +21,9 @@ on the same condition, is on.
 
 Other new empty outputs are usually an optional feature that is off. They are folded into one info,
 with the null outputs that have no alternative: Terraform plans those as unchanged even when they
-are new. Outputs that were already empty, are removed or are not known yet stay quiet.
+are new. So are the outputs of a module that is switched off, a module's empty lists of extras, and
+choices between resources that build on each other. Outputs that were already empty, are removed
+or are not known yet stay quiet.
 
 Fix the condition, or read the right resource. A `precondition` on the output turns the empty case
 into an error.",
@@ -29,6 +32,9 @@ into an error.",
 
 /// Before this release every output is planned as `create`, changed or not, and a null one as `delete`.
 const OUTPUT_DIFFS_SINCE: Version = Version(0, 14, 0);
+
+/// The inputs by which modules are conventionally switched off as a whole.
+const SWITCHES: [&str; 2] = ["create", "enabled"];
 
 const FIX: &str = "check the conditions on what it reads; a precondition on the output makes the empty case an error";
 
@@ -40,7 +46,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         let missing = block.map(missing_origins).unwrap_or_default();
         match history(cx, name, output, block) {
             History::HadValue(old) => findings.push(lost_value(cx, &address, old, output, &missing)),
-            History::New if missing.len() > 1 && !is_one_module_off(&missing) => {
+            History::New if missing.len() > 1 && !is_by_design(output.after(), &missing) => {
                 findings.push(no_alternative(cx, &address, output, &missing))
             }
             History::New => match missing.iter().find_map(|&origin| Some((origin, unread_twin(origin)?))) {
@@ -106,9 +112,31 @@ fn missing_origins(output: Block) -> Vec<Block> {
     if blocks.iter().any(|block| block.has_instances()) { Vec::new() } else { blocks }
 }
 
-/// All lie in one module call that itself has no instance: one optional thing, not several alternatives.
+fn is_by_design(value: Value, missing: &[Block]) -> bool {
+    let is_collection = matches!(value.kind(), Some(Kind::Array | Kind::Object));
+    (is_collection && missing.iter().all(is_extra_of_a_module))
+        || are_one_feature(missing)
+        || is_one_module_off(missing)
+}
+
+/// Its module makes other things, so a list of these may well be empty.
+fn is_extra_of_a_module(block: &Block) -> bool {
+    let is_made = |other: Block| other.kind() == BlockKind::Resource && other.has_instances();
+    block.enclosing_calls().next().is_some() && block.siblings().any(is_made)
+}
+
+/// The others build on one of them, as a certificate's validation does on the certificate: parts, not alternatives.
+fn are_one_feature(missing: &[Block]) -> bool {
+    let builds_on = |part: &Block, base: &Block| part == base || part.waits_for(*base) == Answer::Yes;
+    missing.iter().any(|base| missing.iter().all(|part| builds_on(part, base)))
+}
+
+/// All lie in one module call that is switched off: one optional thing, not several alternatives.
 fn is_one_module_off(missing: &[Block]) -> bool {
-    let is_off = |call: &Block| call.shows_repetition().is_some() && !call.has_instances();
+    let is_off = |call: &Block| {
+        let says_no = |name: &&str| call.constant(name).and_then(Json::as_bool) == Some(false);
+        SWITCHES.iter().any(says_no) || (call.shows_repetition().is_some() && !call.has_instances())
+    };
     let mut calls = missing.iter().take(1).flat_map(|first| first.enclosing_calls()).filter(is_off);
     calls.any(|call| missing.iter().all(|&block| call.encloses(block)))
 }

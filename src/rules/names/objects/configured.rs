@@ -53,6 +53,14 @@ pub fn referent<'a>(cx: &Context<'a>, resource: Resource, argument: &str) -> Opt
     source(cx, resource, argument).map(|(source, _)| source)
 }
 
+/// The one managed resource that an argument stands for: not one that only supplies another object's id.
+pub fn designated<'a>(cx: &Context<'a>, resource: Resource, argument: &str) -> Option<Resource<'a>> {
+    let (source, attribute) = source(cx, resource, argument)?;
+    let noun = attribute.as_deref().and_then(|name| name.strip_suffix("_id").or(name.strip_suffix("_arn")));
+    let is_own = |noun: &str| noun.split('_').all(|word| source.resource_type.split('_').any(|own| own == word));
+    noun.is_none_or(is_own).then_some(source)
+}
+
 /// The resource whose id an argument holds. The plan does not show a template around a reference, as in
 /// `scope = "${account.id}/containers/a"`, so the argument must be called after what it refers to.
 pub fn parent<'a>(cx: &Context<'a>, resource: Resource, argument: &str) -> Option<Resource<'a>> {

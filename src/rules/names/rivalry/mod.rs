@@ -150,7 +150,7 @@ impl<'a> Contest<'_, '_, 'a> {
         let theirs = self.ties().into_iter().map(|(_, theirs)| theirs);
         let mut unknown = theirs.clone().flat_map(Part::paths).filter(|path| rival.after().at(path).is_unknown());
         let referent = unknown.find_map(|path| {
-            configured::referent(self.objects.cx, rival, path).filter(|it| it.resource_type == self.owner_type)
+            configured::designated(self.objects.cx, rival, path).filter(|it| it.resource_type == self.owner_type)
         });
         match referent {
             Some(owner) => vec![vec![Term::IdOf(owner.address.as_str()), Term::Untold]],
