@@ -108,6 +108,8 @@ struct Collector<'a> {
     positions: HashMap<Cow<'a, str>, usize>,
     /// Values that carry a mark although the plan shows them to be public.
     public: HashSet<Cow<'a, str>>,
+    /// Values that are secret by their name too. Storing one in a plain parameter does not make it public.
+    undoubted: HashSet<Cow<'a, str>>,
     /// Names in the configuration. Hiding one would blank out addresses and protect nothing.
     identifiers: HashSet<&'a str>,
 }
@@ -118,15 +120,7 @@ impl<'a> Collector<'a> {
             return;
         }
         if is_plain_parameter(resource_type, values) {
-            let value = values.get("value").as_str();
-            // Public parameters such as ECS's recommended image hold a document of public values.
-            if let Some(document) = value.as_deref().and_then(Json::parse_document) {
-                scalars(Value::plain(document), |_| true, |_| true, &mut |part| {
-                    _ = self.public.insert(part.into_owned().into())
-                });
-            }
-            self.public.extend(value.filter(|_| values.get("insecure_value").as_str().is_some()));
-            return;
+            return self.plain_parameter(values);
         }
         let origin = Origin::Resource(address);
         for (_, attribute) in values.entries().into_iter().filter(|(_, attribute)| attribute.has_sensitive()) {
@@ -135,9 +129,28 @@ impl<'a> Collector<'a> {
                 scalars(attribute, |_| true, Value::has_secret_name, &mut |text| self.add(text, origin));
                 marked_scalars(attribute, &mut |text| self.add(text, Origin::Suspected));
             } else {
-                marked_scalars(attribute, &mut |text| self.add(text, origin));
+                let is_undoubted = attribute.has_secret_name() || says_secret(resource_type);
+                marked_scalars(attribute, &mut |text| {
+                    self.undoubted.extend(is_undoubted.then(|| text.clone()));
+                    self.add(text, origin);
+                });
             }
         }
+    }
+
+    fn plain_parameter(&mut self, values: Value<'a>) {
+        let (name, value) = (values.get("name").as_str().unwrap_or_default(), values.get("value"));
+        self.unmarked(&name, false, value.json(), Origin::Suspected);
+        let Some(text) = value.as_str().filter(|_| !says_secret(&name)) else {
+            return;
+        };
+        // Public parameters such as ECS's recommended image hold a document of public values.
+        if let Some(document) = Json::parse_document(&text).map(Value::plain) {
+            let is_public = |part: Value| !part.has_secret_name();
+            scalars(document, is_public, is_public, &mut |part| _ = self.public.insert(part.into_owned().into()));
+            self.add_pieces(&text, Origin::Suspected);
+        }
+        self.public.extend(values.get("insecure_value").as_str().map(|_| text));
     }
 
     fn module(&mut self, module: &'a Module<'a>, arguments: Option<Json<'a>>) {
@@ -171,13 +184,19 @@ impl<'a> Collector<'a> {
 
     /// Takes all of a value that is secret as a `whole`, and else the parts whose names say so.
     fn unmarked(&mut self, name: &str, whole: bool, json: Option<Json<'a>>, origin: Origin<'a>) {
-        let Some(value) = json.map(Value::plain) else {
-            return;
-        };
-        let value = if whole { value.marked() } else { value };
-        let named = says_secret(name) && value.kind() == Some(Kind::String);
-        let wanted: fn(Value<'a>) -> bool = if whole || named { |_| true } else { |_| false };
-        scalars(value, Value::is_sensitive, wanted, &mut |text| self.add(text, origin));
+        let value = json.map(Value::plain).unwrap_or_default();
+        match value.kind() {
+            _ if whole => marked_scalars(value.marked(), &mut |text| self.add(text, origin)),
+            Some(Kind::String) if says_secret(name) => {
+                value.as_str().into_iter().for_each(|text| self.add(text, origin))
+            }
+            // What a list or map called `secrets` holds is mostly their names.
+            Some(Kind::Array) => value.items().iter().for_each(|item| self.unmarked("", false, item.json(), origin)),
+            Some(Kind::Object) => {
+                value.entries().iter().for_each(|(key, member)| self.unmarked(key, false, member.json(), origin))
+            }
+            _ => {}
+        }
     }
 
     fn add(&mut self, text: Cow<'a, str>, origin: Origin<'a>) {
@@ -213,7 +232,12 @@ impl<'a> Collector<'a> {
     }
 
     fn finish(mut self) -> Vec<Secret<'a>> {
-        self.secrets.retain(|secret| !self.public.contains(&secret.text) && !self.identifiers.contains(&*secret.text));
+        let is_public = |secret: &Secret| {
+            self.public.contains(&*secret.text)
+                && !matches!(secret.origin, Origin::Variable(_))
+                && !self.undoubted.contains(&*secret.text)
+        };
+        self.secrets.retain(|secret| !is_public(secret) && !self.identifiers.contains(&*secret.text));
         self.secrets
     }
 }

@@ -138,6 +138,55 @@ fn commonplace_values_and_wide_marks_do_not_spread() {
 }
 
 #[test]
+fn a_plain_parameter_does_not_make_a_secret_public() {
+    let parameter = |values| Resource::unchanged("aws_ssm_parameter.app", values).sensitive(json!({"value": true}));
+    let drawn =
+        Resource::unchanged("random_password.db", json!({"result": "zq9plant"})).sensitive(json!({"result": true}));
+    let origins = [
+        vec![parameter(json!({"type": "String", "value": r#"{"host":"db-main","password":"zq9plant"}"#}))],
+        vec![parameter(json!({"type": "String", "name": "/app/db_password", "value": "zq9plant"}))],
+        vec![parameter(json!({"type": "String", "value": r#"["zq9plant"]"#})), drawn.clone()],
+        vec![parameter(json!({"type": "String", "value": "zq9plant", "insecure_value": "zq9plant"})), drawn],
+    ];
+    for mut resources in origins {
+        resources.push(Resource::create("t.a", json!({"command": "connect db-main zq9plant"})));
+        assert!(every_format(&PlanBuilder::of(resources)).contains("connect db-main (sensitive)"));
+    }
+}
+
+#[test]
+fn a_secret_is_known_by_its_name_inside_a_variable_or_an_output() {
+    let value = json!({"databases": [{"host": "db-main", "password": "zq9plant"}], "secrets": ["mailer"]});
+    let holders = [
+        ("variables", json!({"app": {"value": value}})),
+        ("output_changes", json!({"app": {"actions": ["no-op"], "after": value, "after_sensitive": true}})),
+    ];
+    for (field, holder) in holders {
+        let plan = PlanBuilder::of([Resource::create("t.a", json!({"command": "mailer db-main zq9plant"}))]);
+        assert!(every_format(&plan.with(field, holder)).contains("mailer db-main (sensitive)"), "{field}");
+    }
+}
+
+/// The first three are the AWS provider's words; the stream around them is constructed.
+#[test]
+fn the_error_of_a_stream_ends_before_any_value() {
+    let summaries = [
+        ("expected length of passwords.0 to be in the range (16 - 128), got zq9plant", "expected length of …"),
+        ("expected type to be one of [\"String\"], got plant", "expected type to be one of …"),
+        ("invalid value for master_password (cannot contain @)", "invalid value for master_password …"),
+        ("the password was plant", "the password …"),
+        ("bad token: plant", "bad …"),
+        ("Resource precondition failed", "Resource precondition failed"),
+    ];
+    for (summary, shown) in summaries {
+        let version = json!({"@level": "info", "@message": "", "@module": "terraform.ui", "type": "version"});
+        let error = json!({"@module": "terraform.ui", "diagnostic": {"severity": "error", "summary": summary}});
+        let report = with_creates(format!("{version}\n{error}\n"));
+        assert_eq!(*report.findings[0].message, format!("planning failed: {shown}"));
+    }
+}
+
+#[test]
 fn of_a_block_that_is_marked_whole_all_is_hidden_but_only_the_password_is_reported() {
     let profile = json!({"os_profile": [{"computer_name": "checkout", "admin_password": "zq9plant"}]});
     let machine = Resource::unchanged("t.machine", profile).sensitive(json!({"os_profile": true}));

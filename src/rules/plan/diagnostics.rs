@@ -5,7 +5,7 @@ use crate::rules::{Context, Finding, Severity};
 
 /// `count` or `for_each`, if the error is that it cannot be evaluated yet.
 pub(super) fn unknown_argument(diagnostic: &Diagnostic) -> Option<&'static str> {
-    match diagnostic.summary.as_str() {
+    match diagnostic.headline().as_str() {
         _ if !diagnostic.blames_unknown_value() => None,
         "Invalid count argument" => Some("count"),
         "Invalid for_each argument" => Some("for_each"),

@@ -33,7 +33,7 @@ const SHOWN: usize = 3;
 fn check(cx: &Context) -> Vec<Finding> {
     if !cx.plan.diagnostics.is_empty() {
         let others = cx.plan.diagnostics.iter().filter(|error| diagnostics::unknown_argument(error).is_none());
-        let finding = |error| diagnostics::finding(cx, error, format!("planning failed: {}", error.summary));
+        let finding = |error| diagnostics::finding(cx, error, format!("planning failed: {}", error.headline()));
         return others
             .map(|error| finding(error).fix("read the whole error in the output of `plan`, fix it and plan again"))
             .collect();
