@@ -15,6 +15,7 @@
 //! The data flows one way: [`input`], [`plan`], then [`source`], [`graph`] and [`diff`], then
 //! [`rules`], [`report`], and one renderer of [`report::formats`].
 
+mod arn;
 mod audit;
 pub mod cli;
 pub mod config;

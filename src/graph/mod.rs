@@ -41,6 +41,7 @@ pub use eval::Timing;
 pub use feeds::{Feeds, FunctionUse, Hop, Inputs, Origin, Trail};
 pub use instances::Instance;
 pub use order::DependsOn;
+pub(crate) use provider::NOT_THE_ACCOUNT;
 pub use provider::Provider;
 pub use referents::{Referent, Referents};
 pub use repetition::{Basis, Repetition, UnknownRepetition};

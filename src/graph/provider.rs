@@ -12,7 +12,7 @@ use crate::plan::{Address, Plan};
 use crate::source::{Body, Content, Entry, Expr};
 
 /// Arguments that say where and how objects are made, not whose they are.
-const NOT_THE_ACCOUNT: &[&str] = &[
+pub(crate) const NOT_THE_ACCOUNT: &[&str] = &[
     "alias",
     "version",
     "region",

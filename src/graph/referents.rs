@@ -6,7 +6,6 @@ use itertools::Itertools;
 use super::arguments::{find, names};
 use super::eval::{Evaluator, Mix, Scope, Timing, Value};
 use super::{Block, Graph, Instance};
-use crate::json::Kind;
 use crate::plan::{self, Address, ResourceChange};
 use crate::source::Step;
 
@@ -94,10 +93,7 @@ impl Graph<'_> {
         for found in find(block.body(), &names) {
             evaluator.argument(&found, &scope).iter().for_each(|value| leaves.collect(value, true));
         }
-        let elements = |value| {
-            if plan::Value::kind(value) == Some(Kind::Array) { value.items() } else { vec![value] }
-        };
-        leaves.settle(&planned.select(path).into_iter().flat_map(elements).collect_vec())
+        leaves.settle(&planned.leaves(path))
     }
 }
 

@@ -143,14 +143,6 @@ impl<'a> Json<'a> {
         self.entries().find_map(|(name, value)| (name == key).then_some(value))
     }
 
-    /// Whether any object in here repeats a key. Readers disagree on what such text means.
-    pub fn has_duplicate_keys(self) -> bool {
-        let entries = self.sorted_entries();
-        entries.windows(2).any(|pair| pair[0].0 == pair[1].0)
-            || entries.iter().any(|(_, value)| value.has_duplicate_keys())
-            || self.items().any(Json::has_duplicate_keys)
-    }
-
     /// The members of this object and of `other`, in one pass. A member that both write alike is left
     /// out unless it is `wanted`; where their keys are not in order, it may stay.
     pub(crate) fn entries_apart(self, other: Self, wanted: impl Fn(&str) -> bool) -> [Vec<(Cow<'a, str>, Self)>; 2] {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
-use crate::knowledge::{Mention, Row};
+use super::{Mention, Row};
 
 /// The entries of one row. Unlike an untagged enum, it keeps the error that names a misspelt key.
 #[derive(Debug)]

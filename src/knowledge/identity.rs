@@ -1,16 +1,11 @@
 //! What names a remote object, where that name must be unique, and what a second create does.
 
-mod entries;
-mod part;
-
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Mention;
-pub use entries::Entries;
-pub use part::{Attribute, Conditions, Part};
+use super::{Conditions, Entries, Mention, Part};
 
 /// One way of naming for most types; several where it depends on an argument, or where one resource
 /// stands for objects of several kinds.

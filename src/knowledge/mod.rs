@@ -3,11 +3,13 @@
 
 pub mod attachment;
 pub mod condition;
+mod entries;
 pub mod identity;
 pub mod limits;
 pub mod network;
 pub mod ordering;
 pub mod ownership;
+mod part;
 pub mod protection;
 pub mod regions;
 pub mod required;
@@ -23,6 +25,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use entries::Entries;
+pub use part::{Attribute, Conditions, Part};
 pub use table::{Mention, Row, Table};
 
 /// What one topic holds, whatever its row type.

@@ -6,8 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Mention;
-use super::identity::{Conditions, Entries, Part};
+use super::{Conditions, Entries, Mention, Part};
 
 /// The claims of one owner type. A `*` in the key stands for the same text in `rivals`.
 pub type Row = Entries<Ownership>;

@@ -145,13 +145,6 @@ impl<'a> Configuration<'a> {
         tree.add(None, "", None, &self.root_module);
         tree
     }
-
-    /// The only sign is the registry in providers' names, and a plan may have none.
-    pub fn made_by_opentofu(&self) -> Option<bool> {
-        let names = self.provider_config.values().filter_map(|provider| provider.full_name.as_deref());
-        let uses = |registry| names.clone().any(|name| name.starts_with(registry));
-        if uses("registry.opentofu.org/") { Some(true) } else { uses("registry.terraform.io/").then_some(false) }
-    }
 }
 
 impl<'a> ModuleTree<'a> {

@@ -94,6 +94,14 @@ impl Plan<'_> {
         Version::parse(self.terraform_version.as_deref()?)
     }
 
+    /// The only sign is the registry in providers' names, and a plan may have none.
+    pub fn made_by_opentofu(&self) -> Option<bool> {
+        let configured = self.configuration.provider_config.values().filter_map(|it| it.full_name.as_deref());
+        let names = configured.chain(self.resource_changes.first().map(|it| &*it.provider_name));
+        let uses = |registry| names.clone().any(|name| name.starts_with(registry));
+        if uses("registry.opentofu.org/") { Some(true) } else { uses("registry.terraform.io/").then_some(false) }
+    }
+
     /// Whether secrets are marked. Before 0.15.2 providers' sensitive attributes were not.
     pub fn has_marks(&self) -> bool {
         self.version().is_none_or(|version| version >= Version(0, 15, 2))

@@ -7,6 +7,7 @@ mod groups;
 mod names;
 mod order;
 mod plan;
+mod rows;
 mod spurious;
 mod values;
 

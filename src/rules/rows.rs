@@ -1,4 +1,4 @@
-//! Look-ups in the knowledge tables that several of these rules share.
+//! Look-ups in the knowledge tables that several rules share.
 
 use crate::plan::{ResourceChange, provider_of};
 use crate::rules::Context;

@@ -145,7 +145,7 @@ impl<'a> Source<'a> {
             matching::compare(self.tree[id].module, &module).map(|()| module)
         };
         // A plan that uses no provider from a registry does not show which program made it.
-        match (files::has_tofu_files(directory), self.plan.configuration.made_by_opentofu()) {
+        match (files::has_tofu_files(directory), self.plan.made_by_opentofu()) {
             (false, _) | (true, Some(false)) => in_dialect(Dialect::Terraform),
             (true, Some(true)) => in_dialect(Dialect::OpenTofu),
             (true, None) => in_dialect(Dialect::OpenTofu).or_else(|_| in_dialect(Dialect::Terraform)),

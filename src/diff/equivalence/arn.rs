@@ -2,43 +2,27 @@
 //! own account and region, so the ARN must lie there too.
 
 use super::place::Place;
+use crate::arn::Arn;
 
-struct Arn<'a> {
-    service: &'a str,
-    region: &'a str,
-    account: &'a str,
-    resource: &'a str,
+/// What the API takes in its place.
+fn short_form<'a>(&Arn { service, resource, .. }: &Arn<'a>) -> Option<&'a str> {
+    match service {
+        "kms" if resource.starts_with("alias/") => Some(resource),
+        "iam" => Some(resource.rsplit_once('/')?.1),
+        // A secret's ARN ends in six random characters.
+        "secretsmanager" => {
+            resource.strip_prefix("secret:")?.rsplit_once('-').filter(|parts| parts.1.len() == 6).map(|parts| parts.0)
+        }
+        _ => Some(resource.split_once(['/', ':'])?.1),
+    }
 }
 
-impl<'a> Arn<'a> {
-    fn parse(text: &'a str) -> Option<Self> {
-        let mut parts = text.strip_prefix("arn:")?.splitn(5, ':').skip(1);
-        Some(Self { service: parts.next()?, region: parts.next()?, account: parts.next()?, resource: parts.next()? })
-    }
-
-    /// What the API takes in its place.
-    fn short_form(&self) -> Option<&'a str> {
-        match self.service {
-            "kms" if self.resource.starts_with("alias/") => Some(self.resource),
-            "iam" => Some(self.resource.rsplit_once('/')?.1),
-            // A secret's ARN ends in six random characters.
-            "secretsmanager" => self
-                .resource
-                .strip_prefix("secret:")?
-                .rsplit_once('-')
-                .filter(|parts| parts.1.len() == 6)
-                .map(|parts| parts.0),
-            _ => Some(self.resource.split_once(['/', ':'])?.1),
-        }
-    }
-
-    /// Whether another account can have an object of this name, and the API would take its ARN.
-    fn may_be_foreign(&self) -> bool {
-        match self.service {
-            "kms" => !self.resource.starts_with("key/"),
-            "ecs" | "iam" | "lambda" => false,
-            _ => true,
-        }
+/// Whether another account can have an object of this name, and the API would take its ARN.
+fn may_be_foreign(arn: &Arn) -> bool {
+    match arn.service {
+        "kms" => !arn.resource.starts_with("key/"),
+        "ecs" | "iam" | "lambda" => false,
+        _ => true,
     }
 }
 
@@ -48,7 +32,7 @@ pub(super) fn same(before: &str, after: &str, place: Place) -> bool {
         (None, Some(arn)) => (arn, before),
         _ => return false,
     };
-    arn.short_form() == Some(bare) && place.is(|row| &row.arn) && is_at_home(&arn, place)
+    short_form(&arn) == Some(bare) && place.is(|row| &row.arn) && is_at_home(&arn, place)
 }
 
 fn is_at_home(arn: &Arn, place: Place) -> bool {
@@ -59,7 +43,7 @@ fn is_at_home(arn: &Arn, place: Place) -> bool {
     let region = own.and_then(|own| part(own.region));
     let region = region.or_else(|| place.unchanged("region").map(Into::into));
     // The copies of a multi-Region key share their id.
-    let needs_region = arn.may_be_foreign() || arn.resource.starts_with("key/mrk-");
-    account.map_or(!arn.may_be_foreign(), |account| account == arn.account)
+    let needs_region = may_be_foreign(arn) || arn.resource.starts_with("key/mrk-");
+    account.map_or(!may_be_foreign(arn), |account| account == arn.account)
         && (arn.region.is_empty() || region.map_or(!needs_region, |region| region == arn.region))
 }

@@ -77,7 +77,7 @@ impl<'g> Evaluator<'g> {
     /// `decisive` is the operand that settles the result: `true` for `||`. Only newer releases let it
     /// do so when the other is unknown.
     fn logic(&self, decisive: bool, forced: &[Value; 2]) -> Value {
-        let opentofu = self.graph.plan.configuration.made_by_opentofu() != Some(false);
+        let opentofu = self.graph.plan.made_by_opentofu() != Some(false);
         let short_circuits = !self.is_before(if opentofu { Version(1, 10, 0) } else { Version(1, 12, 0) });
         if !short_circuits && forced.iter().any(|operand| operand.late().is_some()) {
             return self.undecided(forced, Mix::All, Vec::new());

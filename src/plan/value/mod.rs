@@ -103,6 +103,11 @@ impl<'a> Value<'a> {
         self.is_absent() || self.is_null() || self.is_empty()
     }
 
+    /// Whether the value is blank, `false` or `0`: what the state holds for an argument that a plan has as null.
+    pub fn is_unset(self) -> bool {
+        self.is_blank() || self.as_bool() == Some(false) || self.as_i64() == Some(0)
+    }
+
     /// Whether the whole value is marked sensitive. A mask that does not fit covers all of it.
     pub fn is_sensitive(self) -> bool {
         self.sensitive.is_all() || self.kind().is_some_and(|kind| self.sensitive.misfits(kind))
@@ -148,14 +153,20 @@ impl<'a> Value<'a> {
     pub fn select(self, path: &str) -> Vec<Self> {
         let mut found = vec![self];
         for key in path.split('.') {
-            let below = |value: Self| match value.kind() {
-                Some(Kind::Array) => value.items(),
-                _ => vec![value],
-            };
-            let members = found.into_iter().flat_map(below).map(|value| value.get(key));
+            let members = found.into_iter().flat_map(Self::one_or_many).map(|value| value.get(key));
             found = members.filter(|value| !value.is_absent()).collect();
         }
         found
+    }
+
+    /// Like [`Value::select`], with each list replaced by its elements.
+    pub fn leaves(self, path: &str) -> Vec<Self> {
+        self.select(path).into_iter().flat_map(Self::one_or_many).collect()
+    }
+
+    /// The elements of a list, or any other value alone.
+    pub fn one_or_many(self) -> Vec<Self> {
+        if self.kind() == Some(Kind::Array) { self.items() } else { vec![self] }
     }
 
     /// The first value at a dotted path, for attributes of blocks that occur once.

@@ -1,9 +1,9 @@
 //! A resource that holds data is destroyed.
 
-use super::rows::is_kept;
 use crate::diff::ResourceDiff;
 use crate::knowledge::stateful;
 use crate::plan::{Action, Reason, ResourceChange};
+use crate::rules::rows::is_kept;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
 use itertools::Itertools;

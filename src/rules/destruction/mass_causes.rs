@@ -6,10 +6,10 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::links;
-use super::rows::is_routine;
 use crate::diff::ResourceDiff;
 use crate::plan::{Action, Reason, Value, Version, segments};
 use crate::rules::Context;
+use crate::rules::rows::is_routine;
 use crate::wording::some_of;
 
 /// One explanation for at least half of what is destroyed.

@@ -4,9 +4,9 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::mass_causes::likely_cause;
-use super::rows::{is_kept, is_routine};
 use crate::diff::ResourceDiff;
 use crate::plan::{Action, Mode, Reason, ResourceChange, segments};
+use crate::rules::rows::{is_kept, is_routine};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
 

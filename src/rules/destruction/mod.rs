@@ -11,13 +11,9 @@ mod places;
 mod protected_delete;
 mod refused_update;
 mod region_change;
-mod rows;
 mod subnet_overlap;
 mod vanished_resource;
 mod versions;
-
-use crate::json::Kind;
-use crate::plan::Value;
 
 pub(super) const RULES: &[&super::Rule] = &[
     &data_loss::RULE,
@@ -29,9 +25,3 @@ pub(super) const RULES: &[&super::Rule] = &[
     &limit_exceeded::RULE,
     &subnet_overlap::RULE,
 ];
-
-/// The values at a dotted path, with the elements of a list in place of the list.
-fn elements<'a>(attributes: Value<'a>, path: &str) -> impl Iterator<Item = Value<'a>> + use<'a> {
-    let values = attributes.select(path).into_iter();
-    values.flat_map(|value| if value.kind() == Some(Kind::Array) { value.items() } else { vec![value] })
-}

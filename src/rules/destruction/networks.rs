@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ipnet::IpNet;
 
-use super::{elements, links};
+use super::links;
 use crate::knowledge::subnets::{Role, Row};
 use crate::plan::{Address, ResourceChange, Value, provider_of};
 use crate::rules::Context;
@@ -83,7 +83,7 @@ pub struct Range<'a> {
 pub fn ranges<'a>(side: Value<'a>, paths: impl IntoIterator<Item = &'a String>) -> Vec<Range<'a>> {
     let mut ranges = Vec::new();
     for attribute in paths {
-        for value in elements(side, attribute) {
+        for value in side.leaves(attribute) {
             let addresses = value.as_str().and_then(|text| text.parse().ok()).map(|range: IpNet| range.trunc());
             if addresses.is_some() || value.is_unknown() {
                 ranges.push(Range { addresses, value, attribute });

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::links;
+use crate::arn::Arn;
 use crate::graph::Provider;
 use crate::plan::{ResourceChange, Value};
 use crate::rules::Context;
@@ -39,8 +40,8 @@ impl<'a> Region<'a> {
     /// The region that is part of an ARN, or of a path such as `projects/P/regions/R/routers/N`.
     pub fn in_reference(value: Value<'a>) -> Option<Self> {
         let text = value.as_str()?;
-        let region = match text.strip_prefix("arn:") {
-            Some(arn) => arn.split(':').nth(2),
+        let region = match Arn::parse(&text) {
+            Some(arn) => Some(arn.region),
             // An Azure id starts with a slash, and its resource group may have any name.
             None if text.starts_with('/') => None,
             None => text.rsplit('/').nth(2).filter(|_| matches!(text.rsplit('/').nth(3), Some("regions" | "zones"))),

@@ -4,11 +4,11 @@ use std::cell::LazyCell;
 
 use foldhash::HashMap;
 
-use super::rows::is_kept;
 use crate::knowledge::condition::Condition;
 use crate::knowledge::protection::UNLISTED;
 use crate::knowledge::protection::{self, FinalSnapshot};
 use crate::plan::{Action, Address, ResourceChange};
+use crate::rules::rows::is_kept;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 
 pub const RULE: Rule = Rule {

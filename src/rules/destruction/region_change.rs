@@ -5,7 +5,6 @@ use std::cell::LazyCell;
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::elements;
 use super::links;
 use super::places::{Region, region_attribute};
 use crate::graph::Block;
@@ -138,7 +137,7 @@ fn impossible_reference<'a>(
     by_id: Option<&ById<'a>>,
 ) -> Option<Crossing<'a>> {
     cx.knowledge.regions.covering(&resource.resource_type).flat_map(|row| &row.local).find_map(|attribute| {
-        let mut values = elements(resource.after(), attribute);
+        let mut values = resource.after().leaves(attribute).into_iter();
         let (to, target) = values.find_map(|value| {
             let targets = by_id.map(|by_id| referents(cx, resource, attribute, value, by_id)).unwrap_or_default();
             match Region::in_reference(value) {

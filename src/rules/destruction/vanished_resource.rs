@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use super::links;
 use super::places::Region;
-use super::rows::is_local;
+use crate::arn::Arn;
 use crate::knowledge::stateful;
 use crate::plan::{Action, Mode, ResourceChange, provider_of};
+use crate::rules::rows::is_local;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::{count, some_of};
 
@@ -157,7 +158,7 @@ fn former_region<'a>(cx: &Context, gone: &[&'a ResourceChange<'a>]) -> Option<Re
 /// Whether the objects were in another AWS account than their provider now acts in.
 fn is_in_other_account(cx: &Context, gone: &[&ResourceChange]) -> bool {
     fn account(arn: &str) -> Option<&str> {
-        arn.strip_prefix("arn:")?.split(':').nth(3).filter(|id| id.parse::<u64>().is_ok())
+        Some(Arn::parse(arn)?.account).filter(|id| id.parse::<u64>().is_ok())
     }
     let callers = cx.index.data_sources().filter(|read| read.resource_type == "aws_caller_identity");
     let callers: BTreeMap<_, _> = callers

@@ -10,14 +10,12 @@ use super::name::Name;
 use crate::knowledge::attachment::{Attachments, Dependents};
 use crate::plan::{Action, Address, ResourceChange, Value};
 use crate::rules::Context;
+use crate::rules::rows::is_kept;
 
 const NAMES: [&str; 4] = ["id", "arn", "self_link", "name"];
 
 /// A bare name means another object where the region or one of these differs.
 const SCOPES: [&str; 3] = ["zone", "project", "resource_group_name"];
-
-/// The ways to have the provider drop an object from the state and leave it be.
-const KEEP_FLAGS: [&str; 2] = ["skip_destroy", "retain_on_delete"];
 
 /// An object that the plan destroys.
 pub struct Doomed<'a> {
@@ -50,7 +48,9 @@ pub struct Search {
 impl Search {
     /// The objects that have such dependents, by address.
     pub fn run<'a>(&self, cx: &Context<'a>) -> Vec<Doomed<'a>> {
-        let is_doomed = |change: &&ResourceChange| change.deposed.is_none() && (self.doomed)(change.action());
+        let is_doomed = |change: &&ResourceChange| {
+            change.deposed.is_none() && (self.doomed)(change.action()) && !is_kept(cx, change)
+        };
         let mut by_type = BTreeMap::<&str, Vec<_>>::new();
         for change in cx.index.changed().iter().copied().filter(is_doomed) {
             by_type.entry(&change.resource_type).or_default().push(change);
@@ -104,7 +104,7 @@ impl<'a> Parents<'a> {
     fn new(row: &'a Attachments, doomed: &[&'a ResourceChange<'a>]) -> Self {
         let mut parents =
             Self { row, all: Vec::new(), by_full_name: HashMap::default(), by_short_name: HashMap::default() };
-        for &parent in doomed.iter().filter(|parent| !is_spared(row, parent.before())) {
+        for &parent in doomed.iter().filter(|parent| row.when.iter().all(|when| when.holds(parent.before()))) {
             let (at, before) = (parents.all.len(), parent.before());
             let paths = chain!(NAMES, row.names.iter().map(String::as_str));
             let names = paths.flat_map(|path| Name::all_at(before, path)).collect_vec();
@@ -128,13 +128,6 @@ impl<'a> Parents<'a> {
         };
         namesakes.find(is_meant).map(|(parent, _)| *parent)
     }
-}
-
-/// Whether the provider keeps the object, or the row is not about it.
-fn is_spared(row: &Attachments, before: Value) -> bool {
-    row.when.iter().any(|when| !when.holds(before))
-        || KEEP_FLAGS.iter().any(|flag| before.get(flag).as_bool() == Some(true))
-        || before.get("deletion_policy").as_str().is_some_and(|policy| policy == "ABANDON")
 }
 
 fn scoped(row: &Attachments, name: &Name, values: Value) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! The several ways to write which object is meant: a bare name, an ARN, a URL, a path.
 
-use crate::json::Kind;
+use crate::arn::Arn;
 use crate::plan::Value;
 
 /// One way to name a remote object.
@@ -16,9 +16,9 @@ impl Name {
     pub fn new(text: &str) -> Self {
         let text = text.strip_prefix("serviceAccount:").unwrap_or(text);
         let last_part = text.rsplit('/').next().unwrap_or(text);
-        let (short, full) = if text.starts_with("arn:") {
+        let (short, full) = if let Some(arn) = Arn::parse(text) {
             // `function:NAME:ALIAS` and `log-group:NAME:*`, but `role/PATH/NAME`.
-            let mut resource = text.split(':').skip(5);
+            let mut resource = arn.resource.split(':');
             let first = resource.next().and_then(|part| part.rsplit('/').next());
             let short = resource.next().or(first).unwrap_or(text);
             (short, Some(text.trim_end_matches(":*").to_owned()))
@@ -44,7 +44,7 @@ impl Name {
 
     /// The names in the known strings, and lists of them, at `path`.
     pub fn all_at(resource: Value, path: &str) -> Vec<Self> {
-        let texts = leaves(resource, path).into_iter().filter_map(Value::as_str);
+        let texts = resource.leaves(path).into_iter().filter_map(Value::as_str);
         texts.filter(|text| !text.is_empty()).map(|text| Self::new(&text)).collect()
     }
 }
@@ -56,15 +56,6 @@ const PARTIAL_PATHS: [&str; 6] = ["https://", "http://", "b/", "global/", "regio
 fn google_path(text: &str) -> Option<&str> {
     let (before, path) = text.split_at(text.find("projects/")?);
     (matches!(before, "" | "v1/") || before.contains(".googleapis.com/")).then_some(path)
-}
-
-/// The values at `path`, with each list replaced by its elements.
-pub fn leaves<'a>(resource: Value<'a>, path: &str) -> Vec<Value<'a>> {
-    let spread = |value: Value<'a>| match value.kind() {
-        Some(Kind::Array) => value.items(),
-        _ => vec![value],
-    };
-    resource.select(path).into_iter().flat_map(spread).collect()
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! Whether S3 would call a bucket policy public.
 
-use super::name::leaves;
 use crate::graph::{Graph, Instance};
 use crate::json::{Json, Kind};
 use crate::plan::Value;
@@ -28,7 +27,7 @@ pub fn may_be_public<'g>(graph: &'g Graph<'g>, holder: Instance<'g>, path: &str)
         return false;
     };
     let referents = graph.referents(change, path);
-    let is_public = |document: Instance| leaves(document.values(), "statement").into_iter().any(block_is_public);
+    let is_public = |document: Instance| document.values().leaves("statement").into_iter().any(block_is_public);
     let buckets = referents.of_type("aws_s3_bucket").count();
     referents.of_type("aws_iam_policy_document").any(|document| is_public(document.instance))
         || (referents.complete && buckets > 0 && buckets == referents.all.len())
@@ -44,7 +43,7 @@ fn statement_is_public(statement: Json) -> bool {
 
 fn block_is_public(statement: Value) -> bool {
     let has =
-        |path, text: &str| leaves(statement, path).iter().any(|value| value.as_str().is_some_and(|own| own == text));
+        |path, text: &str| statement.leaves(path).iter().any(|value| value.as_str().is_some_and(|own| own == text));
     !has("effect", "Deny")
         && has("principals.identifiers", "*")
         && !statement.get("condition").json().is_some_and(narrows)

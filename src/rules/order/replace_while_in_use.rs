@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::dependents::{Dependent, Doomed, Search};
-use super::name::leaves;
 use crate::graph::Answer;
 use crate::plan::{Action, ResourceChange};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
@@ -68,7 +67,7 @@ const DETACH_FIRST: &str = "detach it in one apply, and delete it in the next";
 /// Whether the attribute only reports what a separate attachment resource did, which is undone in time.
 fn is_echo(cx: &Context, used: &ResourceChange, user: &Dependent) -> bool {
     let is_dropped =
-        !user.keeps_name() && !leaves(user.change.after(), user.path).iter().any(|value| value.is_unknown());
+        !user.keeps_name() && !user.change.after().leaves(user.path).iter().any(|value| value.is_unknown());
     let depended = || {
         let state = cx.index.state(user.change.address.as_str());
         state.is_some_and(|state| state.depends_on().contains(&used.address.block()))

@@ -5,7 +5,7 @@ use itertools::{Itertools, chain};
 use wildmatch::WildMatch;
 
 use super::gap::{Blocks, Gap, judged};
-use super::name::{Name, leaves};
+use super::name::Name;
 use super::prerequisites::{candidates, missing};
 use crate::graph::{Block, BlockKind, Instance, Written};
 use crate::knowledge::attachment::Attachments;
@@ -62,7 +62,7 @@ fn reads_no_resource(block: Block, path: &str) -> bool {
 
 /// An ARN or a link may lead to a namesake elsewhere, and the new object's own is not known yet.
 fn has_bare_names(waiter: Instance, path: &str) -> bool {
-    let values = leaves(waiter.values(), path);
+    let values = waiter.values().leaves(path);
     let is_bare = |text: &str| Name::new(text).short == text;
     !values.is_empty() && values.iter().all(|value| value.as_str().is_some_and(|text| is_bare(&text)))
 }

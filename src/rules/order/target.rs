@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use itertools::{Itertools, chain};
 
-use super::name::{Name, leaves};
+use super::name::Name;
 use crate::graph::{Block, Graph, Instance, Referent, Written};
 use crate::plan::Value;
 
@@ -66,7 +66,7 @@ impl<'g> Target<'g> {
         if path == "id" {
             return vec![Self::itself(from)];
         }
-        let values = leaves(from.values(), path);
+        let values = from.values().leaves(path);
         let mut names = Name::all_at(from.values(), path);
         let any_unknown = values.iter().any(|value| value.is_unknown());
         let Some(change) = from.change().filter(|_| any_unknown || !names.is_empty()) else {

@@ -128,8 +128,8 @@ struct Part<'a> {
 /// The change itself; or one for each member, where a whole map or list comes or goes.
 fn parts<'a>(change: &AttributeChange<'a>) -> Vec<Part<'a>> {
     let (names, before, after) = (change.path.keys().join("."), change.before, change.after);
-    if before.is_null() == after.is_null() || is_unset(before) == is_unset(after) {
-        let is_noise = is_unset(before) && is_unset(after);
+    if before.is_null() == after.is_null() || before.is_unset() == after.is_unset() {
+        let is_noise = before.is_unset() && after.is_unset();
         return Vec::from_iter((!is_noise).then_some(Part { names, before, after }));
     }
     let part = |names, value| match before.is_null() {
@@ -146,13 +146,8 @@ fn parts<'a>(change: &AttributeChange<'a>) -> Vec<Part<'a>> {
     }
 }
 
-/// Providers write "not set" as null in one place and as the type's zero in another.
-fn is_unset(value: Value) -> bool {
-    value.is_blank() || value.as_bool() == Some(false) || value.as_i64() == Some(0)
-}
-
 fn content(value: Value<'_>) -> Option<Json<'_>> {
-    value.json().filter(|_| !is_unset(value))
+    value.json().filter(|_| !value.is_unset())
 }
 
 /// A block that is put back has its computed attributes unknown, and nulls where the API gave zeros.
@@ -165,7 +160,7 @@ fn is_restored<'a>(old: Value<'a>, new: Value<'a>) -> bool {
             let (old, new) = (old.items(), new.items());
             old.len() == new.len() && old.into_iter().zip(new).all(|(old, new)| is_restored(old, new))
         }
-        _ => old.same_as(new) || (is_unset(old) && is_unset(new)),
+        _ => old.same_as(new) || (old.is_unset() && new.is_unset()),
     }
 }
 

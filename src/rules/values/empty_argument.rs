@@ -1,6 +1,7 @@
 use foldhash::HashMap;
 
 use super::written::{Written, sent_strings, strings};
+use crate::arn::Arn;
 use crate::diff::ResourceDiff;
 use crate::json::Json;
 use crate::plan::Value;
@@ -90,10 +91,9 @@ fn hollow_arn(cx: &Context, diff: &ResourceDiff, string: &Written) -> Option<Fin
     Some(finding.attribute(&string.path).evidence(format!("{}: {shown}", string.path)).cause(CAUSE).fix(FIX))
 }
 
-/// `arn:partition:service:region:account:resource`, where the resource lacks its name.
+/// Whether it is an ARN whose resource lacks its name.
 fn is_hollow(text: &str) -> bool {
-    let mut parts = text.splitn(6, ':');
-    let (Some("arn"), Some(service), Some(resource)) = (parts.next(), parts.nth(1), parts.nth(2)) else {
+    let Some(Arn { service, resource, .. }) = Arn::parse(text) else {
         return false;
     };
     let name = match service {

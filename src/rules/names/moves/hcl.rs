@@ -40,7 +40,7 @@ impl<'c, 'a> Blocks<'c, 'a> {
 
     /// Drops every instance of a block from the state, and keeps the objects.
     pub fn removed(&mut self, block: &str) -> bool {
-        let is_opentofu = self.cx.plan.resource_changes.iter().take(1).any(|it| it.provider_name.contains("opentofu"));
+        let is_opentofu = self.cx.plan.made_by_opentofu() == Some(true);
         // OpenTofu refused `lifecycle` here until 1.10, and never destroyed.
         let lifecycle = match is_opentofu && !self.is_since(1, 10) {
             true => "",

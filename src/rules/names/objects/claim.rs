@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::Resource;
 use super::terms::{self, Key, Term};
-use crate::knowledge::identity::{Held, Identity, OnDuplicate, Part};
+use crate::knowledge::Part;
+use crate::knowledge::identity::{Held, Identity, OnDuplicate};
 use crate::plan::Value;
 use crate::rules::Context;
 

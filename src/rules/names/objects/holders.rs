@@ -6,7 +6,8 @@ use memchr::memmem::Finder;
 use super::terms::{Key, Term};
 use super::{Claim, Name, Objects, Resource, Side};
 use crate::json::Json;
-use crate::knowledge::identity::{Attribute, Comparison, Identity, Part};
+use crate::knowledge::identity::{Comparison, Identity};
+use crate::knowledge::{Attribute, Part};
 use crate::plan::Action;
 
 /// A resource that stands for an object after the apply, and by which of its identities.

@@ -19,7 +19,8 @@ pub use place::{Likeness, likeness};
 use terms::{Key, Term};
 
 use crate::diff::ResourceDiff;
-use crate::knowledge::identity::{Comparison, Identity, Part, Scope};
+use crate::knowledge::Part;
+use crate::knowledge::identity::{Comparison, Identity, Scope};
 use crate::plan::{Action, ResourceChange, Value};
 use crate::rules::Context;
 

@@ -5,14 +5,11 @@ use std::cell::{OnceCell, RefCell};
 use foldhash::HashMap;
 
 use super::terms::Term;
-use crate::graph::{self, Block};
+use crate::arn::Arn;
+use crate::graph::{self, Block, NOT_THE_ACCOUNT};
 use crate::json::{Json, Kind};
 use crate::plan::{ResourceChange, Value, provider_of};
 use crate::rules::Context;
-
-/// Provider arguments that have no say in which account is used.
-const NOT_CREDENTIALS: [&str; 8] =
-    ["region", "zone", "alias", "default_tags", "default_labels", "ignore_tags", "features", "max_retries"];
 
 /// Whether two resources are in one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +63,7 @@ impl<'c, 'a> Places<'c, 'a> {
             let family = config.name.split('-').next().unwrap_or_default();
             let expressions = config.expressions.unwrap_or(Json::NULL);
             let mut arguments = expressions.sorted_entries();
-            arguments.retain(|(name, _)| !NOT_CREDENTIALS.contains(&name.as_ref()));
+            arguments.retain(|(name, _)| !NOT_THE_ACCOUNT.contains(&name.as_ref()));
             // Two templates over one variable look alike in the plan, whatever their literal parts.
             let credentials = match arguments.iter().all(|(_, expression)| is_constant(*expression)) {
                 true => *first_with.entry((family, arguments)).or_insert(key.as_str()),
@@ -106,7 +103,7 @@ impl<'c, 'a> Places<'c, 'a> {
             (Some(provider), _) | (None, [provider]) => provider,
             (None, []) => return Term::Default,
             (None, _) => {
-                let region = arn_field(resource.before(), 3).filter(|_| argument == "region");
+                let region = arn_part(resource.before(), |arn| arn.region).filter(|_| argument == "region");
                 return region.map_or(Term::Untold, |region| Term::Text(region.into()));
             }
         };
@@ -143,7 +140,7 @@ impl<'c, 'a> Places<'c, 'a> {
     fn stated_account(&self, provider: &Provider<'a>) -> Option<String> {
         match self.setting(provider, "subscription_id") {
             Some(subscription) => Some(subscription.to_ascii_lowercase()),
-            None => Some(self.setting(provider, "assume_role.role_arn")?.split(':').nth(4)?.to_owned()),
+            None => Some(Arn::parse(&self.setting(provider, "assume_role.role_arn")?)?.account.to_owned()),
         }
     }
 
@@ -175,13 +172,13 @@ fn is_constant(expression: Json) -> bool {
 
 /// The account in an ARN, or the subscription in an Azure id.
 fn account_id(values: Value) -> Option<String> {
-    arn_field(values, 4).or_else(|| {
+    arn_part(values, |arn| arn.account).or_else(|| {
         let id = values.get("id").as_str()?;
         Some(id.strip_prefix("/subscriptions/")?.split('/').next()?.to_ascii_lowercase())
     })
 }
 
-fn arn_field(values: Value, field: usize) -> Option<String> {
+fn arn_part(values: Value, part: fn(Arn<'_>) -> &str) -> Option<String> {
     let arn = values.get("arn").as_str()?;
-    arn.split(':').nth(field).filter(|text| !text.is_empty()).map(str::to_owned)
+    Arn::parse(&arn).map(part).filter(|text| !text.is_empty()).map(str::to_owned)
 }

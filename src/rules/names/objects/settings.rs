@@ -5,14 +5,9 @@ use std::borrow::Cow;
 use crate::json::{Json, Kind};
 use crate::plan::Value;
 
-/// Null, empty, `false` and `0`: what the state holds for an argument that a plan has as null.
-pub fn is_unset(value: Value) -> bool {
-    value.is_blank() || value.as_bool() == Some(false) || value.as_i64() == Some(0)
-}
-
 /// Whether all that is known of `planned` is the same in `other`.
 pub fn agrees(planned: Value, other: Value) -> bool {
-    if planned.is_unknown() || other.is_unknown() || (is_unset(planned) && is_unset(other)) {
+    if planned.is_unknown() || other.is_unknown() || (planned.is_unset() && other.is_unset()) {
         return true;
     }
     match (planned.kind(), other.kind()) {
@@ -39,7 +34,7 @@ fn same_document(a: Value, b: Value) -> bool {
 /// A known value that a plan and the state spell alike, so that it can be hashed: a scalar that is
 /// no document, or a list or map of scalars. One that is not set gives null.
 pub fn plain(value: Value<'_>) -> Option<Json<'_>> {
-    if is_unset(value) {
+    if value.is_unset() {
         return Some(Json::NULL);
     }
     let json = value.known()?;

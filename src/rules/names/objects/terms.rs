@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use crate::json::{Json, Kind};
-use crate::knowledge::identity::{Attribute, Comparison, Conditions, Part};
+use crate::knowledge::identity::Comparison;
+use crate::knowledge::{Attribute, Conditions, Part};
 use crate::plan::Value;
 
 /// One part of what identifies an object.

@@ -7,7 +7,6 @@ use super::{Contest, contests};
 use crate::graph::Answer;
 use crate::knowledge::ownership::Style;
 use crate::plan::Action;
-use crate::rules::names::objects::settings::is_unset;
 use crate::rules::names::objects::terms::Term;
 use crate::rules::names::objects::{Objects, Resource};
 
@@ -45,7 +44,7 @@ pub fn absorbed<'a>(objects: &Objects<'_, 'a>) -> Vec<Absorbed<'a>> {
 fn judge<'a>(contest: &Contest<'_, '_, 'a>, owner: Resource<'a>, deleted: &[Resource<'a>]) -> Option<Absorbed<'a>> {
     let (cx, ownership) = (contest.objects.cx, contest.ownership);
     let attribute = ownership.attribute.as_str();
-    if is_unset(owner.after().at(attribute)) || !declares_inline(cx, ownership, owner) {
+    if owner.after().at(attribute).is_unset() || !declares_inline(cx, ownership, owner) {
         return None;
     }
     let listed = Listed::by_owner(ownership, owner.after()).keys;

@@ -4,12 +4,12 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use crate::graph::{Answer, Written};
-use crate::json::Kind;
-use crate::knowledge::identity::{Comparison, OnDuplicate, Part};
+use crate::knowledge::Part;
+use crate::knowledge::identity::{Comparison, OnDuplicate};
 use crate::knowledge::ownership::{Ownership, Style};
 use crate::plan::{Action, Value};
 use crate::rules::Context;
-use crate::rules::names::objects::settings::{agrees, is_unset};
+use crate::rules::names::objects::settings::agrees;
 use crate::rules::names::objects::terms::{self, Key, Term};
 use crate::rules::names::objects::{Objects, Resource, latest};
 
@@ -44,9 +44,8 @@ impl<'a> Listed<'a> {
     /// The entries of an owner's argument.
     pub fn by_owner(ownership: &'a Ownership, values: Value<'a>) -> Self {
         let mut listed = Self::default();
-        for argument in values.select(&ownership.attribute) {
-            let entries = if argument.kind() == Some(Kind::Array) { argument.items() } else { vec![argument] };
-            entries.into_iter().for_each(|entry| listed.add(entry, ownership.entry.keys()));
+        for entry in values.leaves(&ownership.attribute) {
+            listed.add(entry, ownership.entry.keys());
         }
         listed
     }
@@ -78,7 +77,7 @@ impl<'o, 'c, 'a> Owner<'o, 'c, 'a> {
         let rewrites = resource.action() == Action::Update && {
             let (before, after) =
                 (resource.before().at(&ownership.attribute), resource.after().at(&ownership.attribute));
-            !is_unset(before) && !agrees(after, before)
+            !before.is_unset() && !agrees(after, before)
         };
         let declares = ownership.style == Style::Authoritative || declares_inline(objects.cx, ownership, resource);
         (rewrites || declares).then_some(Self { objects, ownership, resource, declares, rewrites })
@@ -165,7 +164,7 @@ pub fn declares_inline<'a>(cx: &Context<'a>, ownership: &Ownership, owner: Resou
     let declares = if owner.action().creates() {
         // A new resource has nothing to mirror, so a value that shows is the configuration's.
         let value = owner.after().at(attribute);
-        let shows = !value.is_unknown() && !is_unset(value);
+        let shows = !value.is_unknown() && !value.is_unset();
         shows || ((value.is_unknown() || value.is_empty()) && is_set())
     } else {
         is_set()

@@ -17,8 +17,9 @@ pub use strangers::strangers;
 use super::objects::terms::{self, Key, Term};
 use super::objects::{Objects, Resource, configured, latest, same};
 use crate::graph::{Block, Written};
-use crate::knowledge::identity::{Comparison, Conditions, Identity, Part};
+use crate::knowledge::identity::{Comparison, Identity};
 use crate::knowledge::ownership::{Ownership, Style};
+use crate::knowledge::{Conditions, Part};
 use crate::plan::Action;
 
 /// One finding on a parent is enough, and judging every owner of one parent would be quadratic.
