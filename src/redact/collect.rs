@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::commonplace::is_commonplace;
 use super::encodings::whole_base64;
+use super::locators::{is_locator, says_locator};
 use crate::json::{Json, Kind};
 use crate::plan::configuration::Module;
 use crate::plan::{Address, Plan, Value, says_secret};
@@ -30,7 +31,7 @@ pub enum Origin<'a> {
     Resource(&'a Address),
     /// As a sensitive variable.
     Variable(&'a str),
-    /// Nowhere for certain: a sensitive output, a name that says secret, or a piece of a marked
+    /// Nowhere for certain: a sensitive output, a name that says secret, an id, or a piece of a marked
     /// value. Enough to hide a copy, but not to report one.
     Suspected,
 }
@@ -129,12 +130,20 @@ impl<'a> Collector<'a> {
                 scalars(attribute, |_| true, Value::has_secret_name, &mut |text| self.add(text, origin));
                 marked_scalars(attribute, &mut |text| self.add(text, Origin::Suspected));
             } else {
-                let is_undoubted = attribute.has_secret_name() || says_secret(resource_type);
-                marked_scalars(attribute, &mut |text| {
-                    self.undoubted.extend(is_undoubted.then(|| text.clone()));
-                    self.add(text, origin);
-                });
+                if attribute.has_secret_name() || says_secret(resource_type) {
+                    marked_scalars(attribute, &mut |text| _ = self.undoubted.insert(text));
+                }
+                self.marked(attribute, origin);
             }
+        }
+    }
+
+    fn marked(&mut self, value: Value<'a>, origin: Origin<'a>) {
+        if value.kind() != Some(Kind::Object) {
+            return marked_scalars(value, &mut |text| self.add(text, origin));
+        }
+        for (key, member) in value.entries() {
+            self.marked(member, if says_locator(&key) { Origin::Suspected } else { origin });
         }
     }
 
@@ -186,7 +195,7 @@ impl<'a> Collector<'a> {
     fn unmarked(&mut self, name: &str, whole: bool, json: Option<Json<'a>>, origin: Origin<'a>) {
         let value = json.map(Value::plain).unwrap_or_default();
         match value.kind() {
-            _ if whole => marked_scalars(value.marked(), &mut |text| self.add(text, origin)),
+            _ if whole => self.marked(value.marked(), origin),
             Some(Kind::String) if says_secret(name) => {
                 value.as_str().into_iter().for_each(|text| self.add(text, origin))
             }
@@ -204,6 +213,7 @@ impl<'a> Collector<'a> {
             Cow::Borrowed(text) => Cow::Borrowed(text.trim()),
             Cow::Owned(text) => Cow::Owned(text.trim().to_owned()),
         };
+        let origin = if is_locator(&text) { Origin::Suspected } else { origin };
         match self.positions.get(&text).map(|&at| &mut self.secrets[at]) {
             Some(known) if known.origin == Origin::Suspected => known.origin = origin,
             None if !is_commonplace(&text) => {

@@ -5,6 +5,7 @@ mod collect;
 mod commonplace;
 mod encodings;
 mod inline;
+mod locators;
 mod printable;
 mod secrets;
 mod values;

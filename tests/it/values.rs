@@ -135,6 +135,25 @@ fn a_name_in_a_block_that_is_marked_for_its_password_is_no_secret() {
 }
 
 #[test]
+fn an_id_or_a_host_that_is_marked_beside_a_password_is_no_secret() {
+    let data = json!({
+        "image": "ami-0a1b2c3d",
+        "topic": "arn:aws:sns:us-west-2:123456789012:alerts",
+        "DB_HOST": "pg.orders.internal",
+        "url": "jdbc:postgresql://db/orders",
+        "login_url": "jdbc:mysql://db/shop?password=canary-secret-1",
+        "hook": "canary-secret-2",
+    });
+    let held = Resource::create("kubernetes_secret.app", json!({ "data": data })).sensitive(json!({"data": true}));
+    let copy = |(key, value)| Resource::create(&format!("kubernetes_config_map.{key}"), json!({"data": {"a": value}}));
+    let copies = data.as_object().unwrap().iter().map(copy);
+    assert_eq!(
+        found_in("secret-exposed", copies.chain([held])),
+        ["warning kubernetes_config_map.hook", "warning kubernetes_config_map.login_url"]
+    );
+}
+
+#[test]
 fn optional_outputs_fold_into_one_info() {
     let report = audit_case("empty-output--disabled-feature", true);
     let folded = findings(&report, "empty-output");

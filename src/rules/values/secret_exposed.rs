@@ -23,8 +23,8 @@ It happens when the variable that feeds both places is not `sensitive`, and when
 a value and drops the mark, as in `tags_all`, an `id` or `terraform_data.output`.
 
 Short and commonplace values stay quiet, and so do marks that are known to be too wide: those of
-outputs, of SSM parameters that are not a `SecureString`, and of the names in a block that is marked
-for its password.
+outputs, of SSM parameters that are not a `SecureString`, and of the ids, ARNs, host names and user
+names that are marked along with a password.
 
 Mark the variable `sensitive`, or pass a reference to the secret instead of its value. Keep secrets
 out of names and tags. Then rotate the secret.",
