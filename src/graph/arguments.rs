@@ -10,6 +10,9 @@ use crate::source::{Body, Content, Dynamic, Expr, Subject};
 /// How many instances of a block are looked at for what all of them are likely to share.
 pub(super) const SAMPLE: usize = 8;
 
+/// The inputs by which modules are conventionally switched off as a whole.
+const SWITCHES: [&str; 2] = ["create", "enabled"];
+
 /// How an argument is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Written {
@@ -135,6 +138,11 @@ impl<'g> Block<'g> {
             Declared::Output(..) => None,
         };
         expressions?.get(name)?.get("constant_value")
+    }
+
+    /// Whether this module call says `create = false` or `enabled = false`.
+    pub fn is_switched_off(self) -> bool {
+        SWITCHES.iter().any(|name| self.constant(name).and_then(Json::as_bool) == Some(false))
     }
 
     /// Whether a `dynamic` block that only the source would show may hold `path`.

@@ -29,6 +29,7 @@ mod order;
 mod provider;
 mod referents;
 mod repetition;
+mod sketch;
 mod trace;
 
 use std::sync::{Arc, OnceLock};

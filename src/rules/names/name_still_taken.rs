@@ -6,7 +6,7 @@ use super::examples;
 use super::moves::shifts;
 use super::objects::{Claim, Likeness, Objects, Resource, Side, configured, likeness, same};
 use crate::graph::Answer;
-use crate::knowledge::identity::OnDuplicate;
+use crate::knowledge::identity::{Identity, OnDuplicate};
 use crate::plan::Action;
 use crate::rules::groups::grouped;
 use crate::rules::{Context, Finding, Role, Rule, Severity};
@@ -105,7 +105,12 @@ fn handovers<'a>(
             _ => {}
         }
     }
-    let has_own_life = |claim: &&Claim| claim.is_exclusive() && !claim.identity.routine;
+    let has_own_life = |claim: &&Claim| {
+        let Identity { on_duplicate, name, repeatable, routine, .. } = claim.identity;
+        // Where the second create takes the object over, the delete removes it for both.
+        let is_shared = *on_duplicate != OnDuplicate::Allowed && !name.is_empty() && !repeatable;
+        (claim.is_exclusive() || (is_shared && claim.held().is_none())) && !routine
+    };
     let holders: HashMap<_, _> = released.iter().filter(has_own_life).map(|claim| (claim.object(), claim)).collect();
     let handover = |claim: &Claim<'a>| {
         let old = holders.get(&claim.object()).filter(|old| likeness(&old.place, &claim.place) == Likeness::Same)?;

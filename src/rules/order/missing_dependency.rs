@@ -33,9 +33,9 @@ works. This rule warns when one plan creates both sides of such a race:
 It stays quiet when any path orders the two, when the needed resource exists already, and when it
 belongs to another network, role or project. Without the source, a local, a `dynamic` block or a
 precondition may hide a path, which keeps it quiet too; a path through `replace_triggered_by` shows
-only in the source. A bucket policy that is unknown counts as public if it is made from nothing but
-buckets and the access block allows public policies. Of a block with many instances, the first 32
-are judged.
+only in the source. A bucket policy that is unknown, and that the source does not
+spell out, counts as public if it is made from nothing but buckets and the access block allows public
+policies. Of a block with many instances, the first 32 are judged.
 
 Add the `depends_on` that the finding prints; it is valid on the block that it names. A `depends_on`
 on a module call also postpones the data sources inside it. To avoid that, put it on the output that

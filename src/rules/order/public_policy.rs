@@ -15,13 +15,14 @@ const NARROWING_KEYS: [&str; 7] = [
     "s3:dataaccesspoint",
 ];
 
-/// A policy that names a new bucket's ARN is unknown. Then its `aws_iam_policy_document` decides; without one it
-/// counts as public if it reads nothing but buckets, since no principal can come from those.
+/// A policy that names a new bucket's ARN is unknown. Then its source or its `aws_iam_policy_document` decides; without
+/// either it counts as public if it reads nothing but buckets, since no principal can come from those.
 pub fn may_be_public<'g>(graph: &'g Graph<'g>, holder: Instance<'g>, path: &str) -> bool {
     let policy = holder.values().at(path);
-    if let Some(text) = policy.as_str() {
-        let statements = Json::parse_document(&text).and_then(|document| document.get("Statement"));
-        return statements.into_iter().flat_map(one_or_many).any(statement_is_public);
+    let text = policy.as_str().or_else(|| holder.block.json_sketch(path).map(Into::into));
+    let statements = text.as_deref().and_then(Json::parse_document).and_then(|document| document.get("Statement"));
+    if let Some(statements) = statements.filter(|statements| !statements.is_null()) {
+        return one_or_many(statements).into_iter().any(statement_is_public);
     }
     let Some(change) = holder.change().filter(|_| policy.is_unknown()) else {
         return false;

@@ -66,13 +66,15 @@ pub(super) fn culprits<'c>(cx: &'c Context) -> Vec<(Block<'c>, UnknownRepetition
             || was_tried() && has_failed() && (unknown.basis == Basis::Inferred || !has_other_cause)
     };
     let mut culprits: Vec<_> = suspects.iter().filter(is_culprit).cloned().collect();
-    // `var.on ? length(x) : 0` reads a new resource too, so it is named only if nothing else explains the failure.
-    let only_counts = |(block, unknown): &(Block, UnknownRepetition)| {
+    // `var.on ? length(x) : 0` reads a new resource too, and so does a module that is off. Those are named only if
+    // nothing else explains the failure.
+    let is_doubtful = |(block, unknown): &(Block, UnknownRepetition)| {
         let reads_no_attribute = || block.feeds("count").origins.iter().all(|origin| origin.attribute.is_none());
-        unknown.basis == Basis::Reads && unknown.argument == "count" && reads_no_attribute()
+        let is_off = || block.enclosing_calls().any(Block::is_switched_off);
+        unknown.basis == Basis::Reads && (is_off() || unknown.argument == "count" && reads_no_attribute())
     };
-    if !culprits.iter().all(only_counts) {
-        culprits.retain(|culprit| !only_counts(culprit));
+    if !culprits.iter().all(is_doubtful) {
+        culprits.retain(|culprit| !is_doubtful(culprit));
     }
     culprits
 }

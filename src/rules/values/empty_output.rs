@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use crate::graph::{Answer, Block, BlockKind};
-use crate::json::{Json, Kind};
+use crate::json::Kind;
 use crate::plan::{Action, Address, Change, Value, Version};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::{count, some_of};
@@ -32,9 +32,6 @@ into an error.",
 
 /// Before this release every output is planned as `create`, changed or not, and a null one as `delete`.
 const OUTPUT_DIFFS_SINCE: Version = Version(0, 14, 0);
-
-/// The inputs by which modules are conventionally switched off as a whole.
-const SWITCHES: [&str; 2] = ["create", "enabled"];
 
 const FIX: &str = "check the conditions on what it reads; a precondition on the output makes the empty case an error";
 
@@ -133,10 +130,7 @@ fn are_one_feature(missing: &[Block]) -> bool {
 
 /// All lie in one module call that is switched off: one optional thing, not several alternatives.
 fn is_one_module_off(missing: &[Block]) -> bool {
-    let is_off = |call: &Block| {
-        let says_no = |name: &&str| call.constant(name).and_then(Json::as_bool) == Some(false);
-        SWITCHES.iter().any(says_no) || (call.shows_repetition().is_some() && !call.has_instances())
-    };
+    let is_off = |call: &Block| call.is_switched_off() || (call.shows_repetition().is_some() && !call.has_instances());
     let mut calls = missing.iter().take(1).flat_map(|first| first.enclosing_calls()).filter(is_off);
     calls.any(|call| missing.iter().all(|&block| call.encloses(block)))
 }

@@ -127,6 +127,20 @@ fn a_name_may_pass_between_blocks_only_in_order() {
 }
 
 #[test]
+fn a_topic_that_is_taken_over_is_deleted_for_both() {
+    let handover = |new_name| {
+        let blocks = [("aws_sns_topic.old", "aws", json!({})), ("aws_sns_topic.new", "aws", json!({}))];
+        let plan = PlanBuilder::of([
+            Resource::new(blocks[0].0, &["delete", "create"], named("alerts"), named("alerts-legacy")),
+            Resource::create(blocks[1].0, named(new_name)),
+        ]);
+        found(&plan.with("configuration", configuration(json!({}), &blocks)).audit(), "name-still-taken")
+    };
+    assert_eq!(handover("alerts"), ["error aws_sns_topic.new"]);
+    assert_eq!(handover("pages"), NONE);
+}
+
+#[test]
 fn azure_security_rules_of_one_direction_cannot_share_a_priority() {
     let rule = |name: &str, direction: &str| {
         let values = json!({
