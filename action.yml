@@ -13,7 +13,7 @@ inputs:
     description: The folder that `plans` and `source` are relative to, and where the search for planguard.toml starts.
     default: .
   binary:
-    description: Path of a planguard binary. Without one the action builds its own checkout with cargo, and caches the result.
+    description: Path of a planguard binary, or its name on PATH. Without one the action builds its own checkout with cargo, and caches the result.
     default: ""
   config-from:
     description: Which planguard.toml judges a pull request. `base` is the base branch's, `head` the checkout's, `none` ignores both.

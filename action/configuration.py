@@ -47,6 +47,8 @@ def choose(inputs: Inputs, event: Event, github: GitHub, scratch: Path) -> Confi
     copy = scratch / "base-branch" / path
     copy.parent.mkdir(parents=True)
     copy.write_bytes(content)
+    # Reports name a file from the root of its repository, and would otherwise show the temporary path.
+    (scratch / ".git").mkdir()
     return Configuration([f"--config={copy}"], differs)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,7 @@ class Inputs:
         return Inputs(
             plans=_lines("plans"),
             working_directory=Path(_text("working-directory")).resolve(),
-            binary=Path(_text("binary")).resolve(),
+            binary=Path(shutil.which(_text("binary")) or _text("binary")).resolve(),
             config_from=_choice("config-from", "base", "head", "none"),
             config=_text("config"),
             fail_on=_text("fail-on"),

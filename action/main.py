@@ -32,18 +32,23 @@ def main() -> int:
     scratch = Path(tempfile.mkdtemp(prefix="planguard-", dir=os.environ["RUNNER_TEMP"]))
 
     note = ""
+    labelled: list[str] = []
     try:
         config = configuration.choose(inputs, event, github, scratch)
         note = CONFIGURATION_NOTE if config.differs_from_checkout else ""
-        allowed = [*inputs.allow, *allowed_by_labels(inputs, event, github)]
+        labelled = allowed_by_labels(inputs, event, github)
+        allowed = [*inputs.allow, *labelled]
         outcome = audit.run(inputs, [*config.arguments, *(f"--allow={entry}" for entry in allowed)], scratch)
     except runner.CannotJudge as error:
         runner.annotate("error", str(error))
         outcome = NOT_JUDGED
+        if labelled:
+            note += f"\nCheck that each `{inputs.allow_label_prefix}` label names a rule.\n"
 
     if outcome.exit_code == 1 and inputs.allow_label_prefix and event.pull_request is not None:
         note += (
-            f"\nTo accept an intended change, add the label `{inputs.allow_label_prefix}RULE` to the pull request.\n"
+            f"\nTo accept an intended change, add the label `{inputs.allow_label_prefix}RULE` to the pull request,"
+            " with what follows `--allow` above, or just the rule, in place of `RULE`.\n"
         )
 
     runner.set_output("verdict", audit.VERDICTS[outcome.exit_code])

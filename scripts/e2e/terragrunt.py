@@ -20,6 +20,8 @@ from typing import Any
 RECIPE = Path(__file__).resolve().parents[2] / "examples" / "recipes" / "terragrunt.sh"
 QUIET_UNIT = "network"
 EDITED_UNITS = ["apps/api", "apps/worker"]
+# The second is computed, so only the cache has its module.
+SOURCES = ["../../modules//app", "${get_repo_root()}/modules//app"]
 APPLY = ["terragrunt", "run", "--all", "--non-interactive", "--", "apply"]
 
 NETWORK = """
@@ -62,9 +64,9 @@ class Repository:
         (self.root / path).write_text(text)
 
     def write_apps(self, *, settings: str, code: str) -> None:
-        for unit in EDITED_UNITS:
-            self.write(f"{unit}/terragrunt.hcl", DEPENDS_ON_NETWORK)
-            self.write(f"{unit}/main.tf", APP.replace("SETTINGS", settings).replace("CODE", code))
+        self.write("modules/app/main.tf", APP.replace("SETTINGS", settings).replace("CODE", code))
+        for unit, source in zip(EDITED_UNITS, SOURCES, strict=True):
+            self.write(f"{unit}/terragrunt.hcl", f'terraform {{ source = "{source}" }}{DEPENDS_ON_NETWORK}')
 
     def run(self, command: list[str], exit_code: int) -> str:
         done = subprocess.run(command, cwd=self.root, env=self.environment, capture_output=True, text=True, check=False)
@@ -101,7 +103,7 @@ def check(repository: Repository) -> None:
     found = [finding for finding in report["findings"] if finding["rule"] == "empty-digest"]
     expect("both broken units are blocked", [finding["plan"] for finding in found], EDITED_UNITS)
     files = [finding["location"]["file"] for finding in found]
-    expect("each unit finds its own source", files, [f"{unit}/main.tf" for unit in EDITED_UNITS])
+    expect("each unit finds its own source", files, ["modules/app/main.tf", "apps/worker/terragrunt.hcl"])
     expect("each has its own fingerprint", len({finding["fingerprint"] for finding in found}), 2)
     comment = (repository.root / "planguard.md").read_text()
     expect("the comment shows the finding once", comment.count("--allow 'empty-digest:"), 1)

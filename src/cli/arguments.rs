@@ -1,6 +1,7 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -41,7 +42,10 @@ pub(super) enum Command {
         rule: String,
     },
     /// Print the JSON Schema of the report or of planguard.toml
-    Schema { of: SchemaOf },
+    Schema {
+        #[arg(value_name = "report | config")]
+        of: SchemaOf,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -107,6 +111,17 @@ pub(super) struct AuditArguments {
     pub no_config: bool,
 }
 
+impl AuditArguments {
+    /// A file that `--output` would write over another report, or over a plan.
+    pub fn clobbered(&self) -> Option<&Path> {
+        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let mut taken: HashSet<_> = self.inputs.iter().map(|input| identity(input)).collect();
+        let is_device = |file: &&Path| file.metadata().is_ok_and(|existing| !existing.is_file());
+        let files = self.output.iter().map(|output| &*output.file);
+        files.filter(|file| !is_device(file)).find(|file| !taken.insert(identity(file)))
+    }
+}
+
 /// `--output FORMAT=FILE`.
 #[derive(Clone, Debug)]
 pub(super) struct Output {
@@ -120,6 +135,9 @@ impl Output {
             .split_once('=')
             .filter(|(_, file)| !file.is_empty())
             .ok_or("expected FORMAT=FILE, such as json=report.json")?;
+        if file == "-" {
+            return Err("standard output has the format of --format".to_owned());
+        }
         let unknown = |_| {
             let names = Format::value_variants().iter().filter_map(Format::to_possible_value);
             format!("the formats are {}", itertools::join(names.map(|name| name.get_name().to_owned()), ", "))

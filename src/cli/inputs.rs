@@ -91,7 +91,7 @@ impl Lister<'_> {
             Some(parent) if inside.ends_with(UNIT_PLAN) => parent.to_owned(),
             _ => inside.with_extension(""),
         };
-        let name = match alone {
+        let name = match alone && unit != Path::new("") {
             true => repository::with_slashes(&unit),
             false => repository::with_slashes(&Path::new(&repository::name(folder)).join(&unit)),
         };
@@ -147,7 +147,8 @@ fn is_unrelated(path: &Path) -> bool {
     let Ok(text) = input::decode(&bytes) else {
         return false;
     };
-    let called_plan = path.file_name().is_some_and(|name| name.to_string_lossy().contains("plan"));
+    let called_plan =
+        path.file_name().is_some_and(|name| name.to_string_lossy().replace("planguard", "").contains("plan"));
     match input::plans(&text)[..] {
         [Err(InputError::NotAPlan(NotAPlan::Report))] => true,
         [Err(InputError::NotAPlan(NotAPlan::OtherJson))] => !called_plan,

@@ -42,6 +42,10 @@ fn dispatch(arguments: Arguments) -> Verdict {
             _ = write!(io::stderr(), "{}", Arguments::command().render_help());
             Verdict::Error
         }
+        None if let Some(file) = arguments.audit.clobbered() => {
+            outputs::complain(format!("--output would overwrite {}, which is named twice", file.display()));
+            Verdict::Error
+        }
         None => audit(&arguments.audit),
     }
 }

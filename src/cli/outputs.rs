@@ -26,6 +26,11 @@ pub(super) fn write_all(report: &mut Report, arguments: &AuditArguments) -> bool
     if arguments.format != Format::Atlantis {
         report.errors.iter().for_each(complain);
     }
+    // The blocks go to a file, where nobody reads what they need first.
+    let comments = report.findings.iter().filter(|finding| !finding.waived).flat_map(|finding| &finding.fix.hcl);
+    for step in comments.filter(|_| arguments.format == Format::Hcl).filter_map(|line| line.strip_prefix("# ")) {
+        _ = writeln!(io::stderr(), "note: {}", defuse(step));
+    }
     let stdout = io::stdout();
     let options = RenderOptions {
         color: anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never,

@@ -14,6 +14,7 @@ pub struct Baseline {
     /// The report that they came from.
     pub file: Option<PathBuf>,
     severities: HashMap<String, Severity>,
+    plans: Vec<String>,
 }
 
 /// Only what every version of the report has.
@@ -22,6 +23,13 @@ struct EarlierReport {
     #[serde(rename = "schema_version")]
     _schema_version: u32,
     findings: Vec<EarlierFinding>,
+    #[serde(default)]
+    plans: Vec<EarlierPlan>,
+}
+
+#[derive(Deserialize)]
+struct EarlierPlan {
+    name: String,
 }
 
 #[derive(Deserialize)]
@@ -41,7 +49,13 @@ impl Baseline {
         // A finding that a waiver covered comes back when the waiver ends.
         let known = report.findings.into_iter().filter(|finding| !finding.waived);
         let severities = known.map(|finding| (finding.fingerprint, finding.severity)).collect();
-        Ok(Self { file: Some(file.to_owned()), severities })
+        let plans = report.plans.into_iter().map(|plan| plan.name).collect();
+        Ok(Self { file: Some(file.to_owned()), severities, plans })
+    }
+
+    /// The names of the plans that it was made from.
+    pub fn plans(&self) -> &[String] {
+        &self.plans
     }
 
     /// Whether a finding is old news: not an error, and no worse than it was.

@@ -48,6 +48,11 @@ impl Shown {
         &self.0
     }
 
+    /// Whether all of it is known only after apply.
+    pub fn is_unknown(&self) -> bool {
+        self.0.trim_matches('"') == super::UNKNOWN
+    }
+
     /// For people: placeholders lose their quotes, and all past `most_chars` gives way to `…`.
     pub fn brief(&self, most_chars: usize) -> Cow<'_, str> {
         let bare = self.0.trim_matches('"');

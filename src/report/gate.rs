@@ -48,7 +48,16 @@ pub(super) fn judge(findings: &mut [Finding], plans: &[PlanSummary], config: &Co
     notices.extend(unused.map(|(allowance, _)| {
         notice(NoticeKind::UnusedWaiver, format!("--allow {allowance} is unused: it matches no finding"))
     }));
+    notices.extend(unused_baseline(plans, config).map(|message| notice(NoticeKind::UnusedBaseline, message)));
     notices
+}
+
+fn unused_baseline(plans: &[PlanSummary], config: &Config) -> Option<String> {
+    let earlier = config.baseline.plans();
+    let (old, new) = (earlier.first()?, &plans.first()?.name);
+    let is_shared = plans.iter().any(|plan| earlier.iter().any(|name| **name == *plan.name));
+    (!is_shared)
+        .then(|| format!("the baseline is unused: it calls its plan `{old}`, and this run `{new}`; --name sets that"))
 }
 
 pub(super) fn settings(config: &Config) -> Settings {

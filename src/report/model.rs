@@ -28,7 +28,7 @@ pub struct Report {
     pub changes: Vec<Change>,
     /// The root outputs that change.
     pub outputs: Vec<Change>,
-    /// Expired and unused waivers, and files that were passed over.
+    /// Expired and unused waivers, an unused baseline, and files that were passed over.
     pub notices: Vec<Notice>,
     /// What could not be judged.
     pub errors: Vec<RunError>,
@@ -265,6 +265,8 @@ pub enum NoticeKind {
     ExpiredWaiver,
     /// A waiver or `--allow` matched nothing.
     UnusedWaiver,
+    /// The baseline was made from plans of other names, so it can match nothing.
+    UnusedBaseline,
     /// A JSON file in a folder has nothing to do with Terraform.
     SkippedFile,
 }

@@ -133,6 +133,17 @@ impl Change {
         notes
     }
 
+    /// The top-level attributes that have a `wanted` change.
+    pub fn attribute_names(&self, wanted: fn(&&Attribute) -> bool) -> Vec<&str> {
+        let names = self.attributes.iter().filter(wanted).filter_map(|part| part.path.split(['.', '[']).next());
+        names.filter(|name| !name.is_empty()).dedup().collect()
+    }
+
+    /// Its attribute changes, those that force a replacement first and those that say least last.
+    pub fn most_telling_first(&self) -> impl Iterator<Item = &Attribute> {
+        self.attributes.iter().sorted_by_key(|part| (!part.forces_replacement, part.spurious.is_some(), part.unknown))
+    }
+
     /// The action, or `move` or `import` where that is all that happens.
     pub fn verb(&self) -> &'static str {
         match self.action {

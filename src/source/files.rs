@@ -155,6 +155,13 @@ fn parse(files: &[File]) -> Result<Vec<Vec<Declaration>>, Unusable> {
     files.iter().enumerate().map(of_file).collect()
 }
 
+/// Runs the parser on one small text, under the same guards as [`parse`].
+pub(super) fn within_patience<T: Send + 'static>(work: impl FnOnce() -> Option<T> + Send + 'static) -> Option<T> {
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().stack_size(PARSER_STACK).spawn(move || drop(sender.send(work()))).ok()?;
+    receiver.recv_timeout(PARSER_PATIENCE).ok()?
+}
+
 pub(super) fn has_tofu_files(directory: &Path) -> bool {
     let is_tofu = |name: &str| name.ends_with(".tofu") || name.ends_with(".tofu.json");
     let mut entries = fs::read_dir(directory).into_iter().flatten().flatten();

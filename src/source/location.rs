@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use super::{Body, Module, Position, Source};
+use super::{Body, Module, Position, Source, terragrunt};
 use crate::plan::configuration::ModuleId;
 use crate::plan::{Address, SourceRange, segments};
 use crate::repository;
@@ -59,11 +59,15 @@ impl Source<'_> {
 
     fn location(&self, module: &Module, position: Position) -> Option<Location> {
         let (path, line, column) = module.place(position)?;
+        if let Some(unit) = terragrunt::unit_of(path) {
+            return Some(Location { file: self.relative(&unit.join(terragrunt::UNIT_FILE)), line: 1, column: 1 });
+        }
         Some(Location { file: self.relative(path), line: line.try_into().ok()?, column: column.try_into().ok()? })
     }
 
     fn relative(&self, path: &Path) -> String {
         let root = self.root().unwrap_or(path);
+        let root = terragrunt::unit_of(root).unwrap_or(root);
         let base = self.base.get_or_init(|| repository::root(root).unwrap_or(root).to_owned());
         let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
         let up = base.components().skip(shared).map(|_| Component::ParentDir);

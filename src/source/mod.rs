@@ -15,6 +15,7 @@ mod native;
 mod planned;
 mod reference;
 mod respell;
+mod terragrunt;
 mod traversal;
 
 use std::path::{Path, PathBuf};
@@ -122,7 +123,9 @@ impl<'a> Source<'a> {
             Ok(module) => self.matched[ModuleId::ROOT.index()].set(Ok(module)).is_ok(),
             Err(_) => false,
         };
-        self.root.get_or_init(|| self.options.candidates.iter().map(|path| canonical(path)).find(matches)).as_deref()
+        let given = self.options.candidates.iter();
+        let candidates = given.flat_map(|path| std::iter::once(path.clone()).chain(terragrunt::root_modules(path)));
+        self.root.get_or_init(|| candidates.map(|path| canonical(&path)).find(matches)).as_deref()
     }
 
     pub(crate) fn tree(&self) -> &ModuleTree<'a> {

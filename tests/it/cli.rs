@@ -181,6 +181,29 @@ fn a_folder_is_audited_by_unit_and_one_bad_plan_does_not_hide_the_rest() {
 }
 
 #[test]
+fn a_unit_folder_on_its_own_has_its_name_and_passes_over_earlier_reports() {
+    let repository = scratch_repository();
+    copy_case("empty-output--new", &repository.path().join("plans/dev/tfplan.json"));
+    for _ in 0..2 {
+        let arguments = ["plans/dev", "-f", "json", "-o", "gitlab=plans/dev/planguard-quality.json"];
+        let run = run_in(repository.path(), &arguments, "");
+        assert_eq!((run.code, plan_names(&run.json())), (0, vec!["plans/dev"]));
+    }
+}
+
+#[test]
+fn no_output_overwrites_a_plan_or_another_report() {
+    let repository = scratch_repository();
+    let plan = repository.path().join("plan.json");
+    copy_case("empty-output--new", &plan);
+    for outputs in [&["-o", "json=./plan.json"][..], &["-o", "json=a", "-o", "text=a"], &["-o", "json=-"]] {
+        assert_eq!(run_in(repository.path(), &[&["plan.json"], outputs].concat(), "").code, 2, "{outputs:?}");
+    }
+    assert_eq!(fs::read(plan).unwrap(), fs::read(case_plan("empty-output--new")).unwrap());
+    assert_eq!(fs::read_dir(repository.path()).unwrap().count(), 2);
+}
+
+#[test]
 fn a_folder_with_no_plan_is_exit_2() {
     let repository = scratch_repository();
     fs::write(repository.path().join("package.json"), "{}").unwrap();

@@ -144,6 +144,19 @@ fn a_baseline_folds_away_old_warnings_but_never_errors() {
 }
 
 #[test]
+fn a_baseline_of_other_plans_is_reported() {
+    let repository = scratch_repository();
+    let plan = fs::read(case_plan("empty-output--new")).unwrap();
+    run_in(repository.path(), &["--name", "dev", "-o", "json=old.json"], plan.clone());
+    let notices = |name| {
+        let arguments = ["--name", name, "--baseline", "old.json", "-f", "json"];
+        run_in(repository.path(), &arguments, plan.clone()).json()["notices"].clone()
+    };
+    assert_eq!(notices("prod")[0]["kind"], "unused-baseline");
+    assert_eq!(notices("dev"), json!([]));
+}
+
+#[test]
 fn a_row_of_the_users_extends_a_rule_and_is_named_in_the_report() {
     let plan = || PlanBuilder::of([Resource::create("acme_port.a", json!({"switch_id": ""}))]).json().into_bytes();
     assert_eq!(with_plan(plan(), "", &[]).code, 0);

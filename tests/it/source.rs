@@ -137,6 +137,28 @@ fn a_downloaded_module_is_read_through_the_manifest_and_placed_at_its_call() {
 }
 
 #[test]
+fn a_terragrunt_unit_finds_its_module_by_its_path_or_in_the_cache() {
+    let checkout = Checkout::new();
+    let unit = checkout.repository.path().join("live");
+    let faults = |source: &str| {
+        checkout.write("../live/terragrunt.hcl", format!("terraform {{\n  source = \"{source}\"\n}}\n"));
+        places(&audit_with_source(checkout.plan.to_string(), &unit))
+    };
+    assert_eq!(faults("..//infra"), [IN_JSON, IN_PLAIN, OVERRIDDEN]);
+
+    let downloaded = "git::https://example.com/modules.git//infra";
+    assert!(faults(downloaded).is_empty());
+    let cache = unit.join(".terragrunt-cache/a/b");
+    fs::create_dir_all(cache.join(".git")).unwrap();
+    checkout.write("terragrunt.hcl", "");
+    fs::rename(checkout.path(""), cache.join("infra")).unwrap();
+    fs::create_dir(checkout.path("")).unwrap();
+    let placed = faults(downloaded);
+    assert_eq!(placed.len(), 3);
+    assert!(placed.iter().all(|place| place.ends_with(" live/terragrunt.hcl:1:1")), "{placed:?}");
+}
+
+#[test]
 fn stale_source_is_passed_over_and_is_an_error_only_when_asked_for() {
     let edits = [
         ("main.tf", "resource \"null_resource\" \"sink\" {}", "", "null_resource.sink is in the plan but not"),

@@ -19,7 +19,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     for notice in &report.notices {
         let level = match notice.kind {
             NoticeKind::ExpiredWaiver => "warning",
-            NoticeKind::UnusedWaiver | NoticeKind::SkippedFile => "notice",
+            NoticeKind::UnusedWaiver | NoticeKind::UnusedBaseline | NoticeKind::SkippedFile => "notice",
         };
         annotate(out, level, "notice", None, &notice.message)?;
     }

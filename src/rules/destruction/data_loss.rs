@@ -122,7 +122,7 @@ fn explain_replacement(cx: &Context, finding: Finding, diff: &ResourceDiff) -> F
                 .fix("make the configuration match the imported object"),
             None => finding
                 .cause(format!("{forcing} cannot change in place"))
-                .fix(format!("keep the old {forcing}, or copy the data to a new resource first")),
+                .fix(format!("leave {forcing} as it was, or copy the data to a new resource first")),
         };
     }
     let is_tainted = || cx.index.state(resource.address.as_str()).is_some_and(|state| state.tainted);

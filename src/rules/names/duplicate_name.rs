@@ -68,7 +68,8 @@ fn finding(cx: &Context, group: &[&Collision]) -> Option<Finding> {
         OnDuplicate::Overwritten => "the last one written wins, and deleting either deletes it",
         OnDuplicate::Allowed => "there will be separate objects of one name",
     };
-    let message = format!("{} resources have the same name: {outcome}", first.others.len() + 1);
+    let name = subject.attribute().filter(|attribute| !attribute.contains("name")).unwrap_or("name");
+    let message = format!("{} resources have the same {name}: {outcome}", first.others.len() + 1);
     let line = |it: &&Collision| format!("{}: {}", it.subject.describe(cx), some_of(it.addresses(), 3));
     let mut finding = Finding::new(severity(first), &subject.resource.address, message)
         .related(group.iter().flat_map(|it| it.addresses()));
@@ -76,8 +77,8 @@ fn finding(cx: &Context, group: &[&Collision]) -> Option<Finding> {
     finding.evidence = examples(group.iter().map(line));
     Some(match first.is_in_one_block() {
         true => finding
-            .cause("instances of one block get the same name")
-            .fix("make the name depend on count.index, each.key or a module input"),
-        false => finding.fix("rename one, or declare the object once and refer to it"),
+            .cause(format!("instances of one block get the same {name}"))
+            .fix(format!("make the {name} depend on count.index, each.key or a module input")),
+        false => finding.fix(format!("give one another {name}, or declare the object once and refer to it")),
     })
 }

@@ -99,7 +99,7 @@ fn finding(cx: &Context, severity: Severity, group: &[&Pair], remedy: Remedy) ->
             format!("this creates an object that exists: {old} is forgotten, not destroyed")
         }
         (Proof::Name(_), _) => {
-            format!("one object is destroyed as {old} and created here, in no fixed order")
+            format!("this is {old} at a new address: it is destroyed there and created here, in no fixed order")
         }
         (Proof::Label, _) => format!("{old} is destroyed, and an object with the same Name tag is created here"),
         _ => format!("{old} is destroyed, and an object with the same settings is created here"),

@@ -33,7 +33,7 @@ fn the_nearest_configuration_of_the_base_branch_applies() {
     }
     job.audit(&[("working-directory", "stacks/prod")]).exits(0);
     let comment = job.github.only_comment();
-    assert!(comment.contains("base-branch/stacks/planguard.toml") && !comment.contains(NOTE), "{comment}");
+    assert!(comment.contains("`base-branch/stacks/planguard.toml`") && !comment.contains(NOTE), "{comment}");
 
     job.audit(&[("working-directory", "stacks/prod"), ("fail-on", "error")]).exits(1);
 }

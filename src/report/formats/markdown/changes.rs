@@ -8,11 +8,13 @@ use super::budget::{Budget, Section};
 use super::markup::{LONGEST_TEXT, Piece, code, html_code, prose_with};
 use crate::redact::{Shown, Text};
 use crate::report::{Attribute, Change, ChangeAction, Report};
-use crate::wording::{count, cut};
+use crate::wording::{count, cut, some_of};
 
 /// A longer list is folded, so that the comment stays short.
 const MOST_UNFOLDED: usize = 25;
 const MOST_DIFF_LINES: usize = 60;
+const MOST_RENEWED: usize = 6;
+const MOST_FORCING: usize = 3;
 const WIDEST_LINE: usize = 100;
 const LONGEST_VALUE: usize = 250;
 
@@ -24,6 +26,7 @@ struct Shared<'r> {
 
 pub(super) struct Changes<'r> {
     real: Vec<Shared<'r>>,
+    reads: Vec<Shared<'r>>,
     outputs: Vec<Shared<'r>>,
     tags_only: Vec<Shared<'r>>,
     spurious: Vec<Shared<'r>>,
@@ -32,9 +35,11 @@ pub(super) struct Changes<'r> {
 impl<'r> Changes<'r> {
     pub fn sort(cx: Context, report: &'r Report) -> Self {
         let (spurious, rest): (Vec<_>, Vec<_>) = report.changes.iter().partition(|change| change.spurious);
-        let (tags_only, real) = rest.into_iter().partition(|change| change.tags_only);
+        let (tags_only, rest): (_, Vec<_>) = rest.into_iter().partition(|change| change.tags_only);
+        let (reads, real) = rest.into_iter().partition(|change| change.action == ChangeAction::Read);
         Self {
             real: merge(cx, real),
+            reads: merge(cx, reads),
             outputs: merge(cx, report.outputs.iter().collect()),
             tags_only: merge(cx, tags_only),
             spurious: merge(cx, spurious),
@@ -46,10 +51,15 @@ impl<'r> Changes<'r> {
         section(cx, budget, frame, "real change", &self.real)
     }
 
-    /// Outputs, tags, and what means nothing.
-    pub fn lesser(&self, cx: Context, budget: &mut Budget) -> [Section; 3] {
-        [("output change", &self.outputs), ("tag-only change", &self.tags_only), ("spurious change", &self.spurious)]
-            .map(|(noun, changes)| section(cx, budget, Section::folded, noun, changes))
+    /// Reads, outputs, tags, and what means nothing.
+    pub fn lesser(&self, cx: Context, budget: &mut Budget) -> [Section; 4] {
+        [
+            ("postponed read", &self.reads),
+            ("output change", &self.outputs),
+            ("tag-only change", &self.tags_only),
+            ("spurious change", &self.spurious),
+        ]
+        .map(|(noun, changes)| section(cx, budget, Section::folded, noun, changes))
     }
 }
 
@@ -83,12 +93,14 @@ fn piece(cx: Context, shared: &Shared) -> Piece {
     }
     let mut piece = Piece::default();
     piece.paragraph(format_args!("<details><summary>{}</summary>", title(cx, shared, html_code)));
-    // The most telling first, so that it survives the cut.
-    let attributes = change
-        .attributes
-        .iter()
-        .sorted_by_key(|part| (!part.forces_replacement, part.spurious.is_some(), part.unknown));
-    let mut lines = attributes.flat_map(diff_lines);
+    // A new object has its computed attributes unknown, which would bury what was edited.
+    let is_renewed = |part: &&Attribute| {
+        change.action == ChangeAction::Replace && !part.forces_replacement && part.after.is_unknown()
+    };
+    let (renewed, edited): (Vec<_>, Vec<_>) = change.most_telling_first().partition(is_renewed);
+    let paths = some_of(renewed.iter().map(|part| &part.path), MOST_RENEWED);
+    let renewed = (!paths.is_empty()).then(|| ('~', format!("known after apply: {paths}")));
+    let mut lines = edited.into_iter().flat_map(diff_lines).chain(renewed);
     let shown = lines.by_ref().take(MOST_DIFF_LINES).map(|(sign, text)| {
         // Highlighters know `!` for a changed line, and not Terraform's `~`.
         let sign = if sign == '~' { '!' } else { sign };
@@ -127,9 +139,9 @@ fn title(cx: Context, Shared { change, plans }: &Shared, code: fn(&str) -> Strin
         ChangeAction::Forget | ChangeAction::Invoke | ChangeAction::Read | ChangeAction::NoOp => "🟦",
     };
     let mut notes = change.notes();
-    notes.extend(
-        change.attributes.iter().find(|part| part.forces_replacement).map(|part| format!("forced by `{}`", part.path)),
-    );
+    let forcing = change.attribute_names(|part| part.forces_replacement);
+    let names = some_of(forcing.iter().map(|name| format!("`{name}`")), MOST_FORCING);
+    notes.extend((!forcing.is_empty()).then(|| format!("forced by {names}")));
     let notes = match notes.join("; ") {
         notes if notes.is_empty() => notes,
         notes => format!(" ({})", prose_with(&cut(&notes, LONGEST_TEXT), code)),

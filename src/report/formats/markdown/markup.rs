@@ -77,7 +77,7 @@ pub(super) fn prose(text: &str) -> String {
 pub(super) fn prose_with(text: &str, code: fn(&str) -> String) -> String {
     let word_markup = |word| {
         let (before, core, after) = split_punctuation(word);
-        if is_plain(core) || word == "->" {
+        if is_plain(core) || matches!(word, "->" | "=") {
             return Cow::Borrowed(word);
         }
         let ticked = core.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));

@@ -46,14 +46,28 @@ pub(super) fn write(report: &Report, options: &RenderOptions, out: &mut impl Wri
     let plans = plan_table(cx, report, budget);
     let real = changes.real(cx, budget);
     let infos = findings.infos(cx, budget);
-    let [outputs, tags_only, spurious] = changes.lesser(cx, budget);
+    let [reads, outputs, tags_only, spurious] = changes.lesser(cx, budget);
     let in_baseline = findings.in_baseline(cx, budget);
 
     out.write_all(head.as_bytes())?;
     budget.write_note(out)?;
-    [errors, notices, in_full, more_findings, waived, in_baseline, infos, real, outputs, tags_only, spurious, plans]
-        .iter()
-        .try_for_each(|section| section.write(out))
+    [
+        errors,
+        notices,
+        in_full,
+        more_findings,
+        waived,
+        in_baseline,
+        infos,
+        real,
+        reads,
+        outputs,
+        tags_only,
+        spurious,
+        plans,
+    ]
+    .iter()
+    .try_for_each(|section| section.write(out))
 }
 
 /// What every piece needs to know of the run.

@@ -17,13 +17,12 @@ pub(super) fn write(page: &mut Page<impl Write>, report: &Report) -> io::Result<
     let (accepted, open): (Vec<_>, Vec<_>) =
         report.stories().into_iter().partition(|story| story.finding.is_accepted());
     open.iter().try_for_each(|story| write_story(page, story))?;
-    for Story { finding, .. } in &accepted {
+    for Story { finding, plans, .. } in &accepted {
         if let Some(reason) = &finding.waiver_reason {
-            page.line(
-                DIM,
-                format_args!("waived {}[{}]: {}  ({reason})", finding.severity, finding.rule.id, place(finding)),
-                "",
-            )?;
+            let plans =
+                if page.several_plans { format!(" in {}", some_of(plans, MOST_CONSEQUENCES)) } else { String::new() };
+            let head = format!("waived {}[{}]", finding.severity, finding.rule.id);
+            page.line(DIM, format_args!("{head}: {}{plans}  ({reason})", place(finding)), "")?;
         }
     }
     if report.summary.in_baseline > 0 {

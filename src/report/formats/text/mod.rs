@@ -50,7 +50,7 @@ fn write_diff(page: &mut Page<impl Write>, change: &Change) -> io::Result<()> {
     }
     let plan = if page.several_plans { format!("  in {}", change.plan) } else { String::new() };
     page.line(BOLD, format_args!("{} {}", change.verb(), change.address), plan)?;
-    for attribute in &change.attributes {
+    for attribute in change.most_telling_first() {
         for (sign, text) in attribute.diff_lines(LONGEST_VALUE) {
             let style = match sign {
                 _ if attribute.spurious.is_some() => DIM,

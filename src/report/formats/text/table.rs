@@ -9,12 +9,14 @@ use tabled::settings::peaker::Priority;
 use tabled::settings::{Padding, Style, Width};
 
 use super::{BOLD, DIM, PLAIN, Page};
-use crate::report::{Attribute, Change, ChangeAction, Report};
+use crate::report::formats::defuse;
+use crate::report::{Change, ChangeAction, Report};
 use crate::wording::{cut, some_of};
 
 /// Nobody reads further. The most destructive changes come first, and `--diff` and JSON have all.
 const MOST_ROWS: usize = 200;
 
+const MOST_NEW_OUTPUTS: usize = 10;
 const MOST_ATTRIBUTES: usize = 4;
 const GAP: usize = 2;
 const NARROWEST_PROSE: usize = 16;
@@ -22,7 +24,10 @@ const NARROWEST_PROSE: usize = 16;
 pub(super) fn write(page: &mut Page<impl Write>, report: &Report) -> io::Result<()> {
     let mut changes: Vec<_> = report.changes.iter().collect();
     changes.sort_by_key(|change| (change.spurious, change.action));
-    changes.extend(&report.outputs);
+    let (new_outputs, outputs): (Vec<_>, Vec<_>) =
+        report.outputs.iter().partition(|it| it.action == ChangeAction::Create);
+    let lists_new_outputs = new_outputs.len() <= MOST_NEW_OUTPUTS;
+    changes.extend(outputs.into_iter().chain(new_outputs.iter().copied().filter(|_| lists_new_outputs)));
     let left_out = changes.len().saturating_sub(MOST_ROWS);
     let first_column = usize::from(!page.several_plans);
     let row = |change: &&Change| {
@@ -32,6 +37,10 @@ pub(super) fn write(page: &mut Page<impl Write>, report: &Report) -> io::Result<
     write_table(page, &["plan", "action", "address", "details"][first_column..], rows.collect())?;
     if left_out > 0 {
         page.line(DIM, format_args!("and {left_out} more; --format json lists them"), "")?;
+        page.blank()?;
+    }
+    if !lists_new_outputs {
+        page.line(DIM, format_args!("and {} new outputs", new_outputs.len()), "")?;
         page.blank()?;
     }
     if page.several_plans {
@@ -48,6 +57,8 @@ fn write_table(page: &mut Page<impl Write>, header: &[&str], rows: Vec<Vec<Strin
     if rows.is_empty() {
         return Ok(());
     }
+    // Escapes take up room too.
+    let rows = rows.iter().map(|row| row.iter().map(|cell| defuse(cell)).collect_vec()).collect_vec();
     let column_width =
         |at: usize| rows.iter().map(|row| row[at].chars().count()).fold(header[at].len(), usize::max) + GAP;
     let before_last: usize = (0..header.len() - 1).map(column_width).sum();
@@ -68,10 +79,7 @@ fn write_table(page: &mut Page<impl Write>, header: &[&str], rows: Vec<Vec<Strin
 }
 
 fn details(change: &Change) -> String {
-    let names = |wanted: fn(&&Attribute) -> bool| {
-        let names = change.attributes.iter().filter(wanted).filter_map(|part| part.path.split(['.', '[']).next());
-        some_of(names.filter(|name| !name.is_empty()).dedup(), MOST_ATTRIBUTES)
-    };
+    let names = |wanted| some_of(change.attribute_names(wanted), MOST_ATTRIBUTES);
     let mut parts = change.notes();
     let forcing = names(|part| part.forces_replacement);
     parts.push(match change.action {

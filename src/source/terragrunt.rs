@@ -1,0 +1,38 @@
+//! A Terragrunt unit whose root module is elsewhere: named by `terraform { source = … }`, and copied into a cache.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{files, is_local, respell};
+
+pub(super) const UNIT_FILE: &str = "terragrunt.hcl";
+const CACHE: &str = ".terragrunt-cache";
+const MAX_UNIT_BYTES: u64 = 1 << 20;
+/// Two folders of hashes, then the module's path inside what was downloaded.
+const MAX_CACHE_DEPTH: usize = 10;
+
+/// Where the root module of a unit may be: at its written path, which gives better locations, then in the cache.
+pub(super) fn root_modules(unit: &Path) -> impl Iterator<Item = PathBuf> {
+    let walk = WalkDir::new(unit.join(CACHE)).max_depth(MAX_CACHE_DEPTH).sort_by_file_name().into_iter();
+    let entries =
+        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'));
+    // Terragrunt copies the unit's own file to where it runs Terraform.
+    let copies = entries.flatten().filter(|entry| entry.file_name() == UNIT_FILE);
+    let written = std::iter::once_with(move || written_path(unit)).flatten();
+    written.chain(copies.filter_map(|file| Some(file.path().parent()?.to_owned())))
+}
+
+fn written_path(unit: &Path) -> Option<PathBuf> {
+    let text = files::read_text(&unit.join(UNIT_FILE), MAX_UNIT_BYTES)?;
+    let source = files::within_patience(move || {
+        let body = respell::parse(&text)?;
+        Some(body.get_blocks("terraform").next()?.body.get_attribute("source")?.value.as_str()?.to_owned())
+    })?;
+    is_local(&source).then(|| unit.join(source))
+}
+
+/// The unit in whose cache `path` lies.
+pub(super) fn unit_of(path: &Path) -> Option<&Path> {
+    path.ancestors().filter(|folder| folder.ends_with(CACHE)).last()?.parent()
+}
