@@ -84,7 +84,8 @@ fn audit_plan(plan: &Plan, name: &str, stack: &Stack, options: &Options) -> Resu
     let source = Source::open(plan, &stack.source)?;
     let index = Index::new(plan);
     let facts = Facts::new(plan, &index, &source, &options.config.knowledge);
-    let (redactor, diffs) = rayon::join(|| Redactor::new(plan), || diff::diff_changed(&facts));
+    let (redactor, mut diffs) = rayon::join(|| Redactor::new(plan), || diff::diff_changed(&facts));
+    diffs.par_iter_mut().for_each(|diff| redactor.mark_rotated(&mut diff.attributes));
     let cx = Context::new(&facts, &diffs, &redactor);
 
     let name = redact::plain(name);

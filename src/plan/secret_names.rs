@@ -64,6 +64,16 @@ const FORMS: &[&str] = &[
     "production",
     "staging",
     "dev",
+    "test",
+    "live",
+    "ci",
+    "default",
+    "readonly",
+    "ro",
+    "rw",
+    "admin",
+    "primary",
+    "secondary",
 ];
 
 /// Whether `name` says secret. `token_ttl`, `secret_arn` and `password_length` do not.

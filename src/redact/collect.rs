@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::commonplace::is_commonplace;
 use super::encodings::whole_base64;
+use super::inline;
 use super::locators::{is_locator, says_locator};
 use crate::json::{Json, Kind};
 use crate::plan::configuration::Module;
@@ -125,25 +126,29 @@ impl<'a> Collector<'a> {
         }
         let origin = Origin::Resource(address);
         for (_, attribute) in values.entries().into_iter().filter(|(_, attribute)| attribute.has_sensitive()) {
-            if attribute.is_sensitive() && attribute.items().iter().any(|item| item.kind() == Some(Kind::Object)) {
-                // A block that is marked as a whole holds host and user names beside its password.
-                scalars(attribute, |_| true, Value::has_secret_name, &mut |text| self.add(text, origin));
-                marked_scalars(attribute, &mut |text| self.add(text, Origin::Suspected));
-            } else {
-                if attribute.has_secret_name() || says_secret(resource_type) {
-                    marked_scalars(attribute, &mut |text| _ = self.undoubted.insert(text));
-                }
-                self.marked(attribute, origin);
+            if attribute.has_secret_name() || says_secret(resource_type) {
+                marked_scalars(attribute, &mut |text| _ = self.undoubted.insert(text));
             }
+            self.marked(attribute, origin);
         }
     }
 
     fn marked(&mut self, value: Value<'a>, origin: Origin<'a>) {
-        if value.kind() != Some(Kind::Object) {
-            return marked_scalars(value, &mut |text| self.add(text, origin));
-        }
-        for (key, member) in value.entries() {
-            self.marked(member, if says_locator(&key) { Origin::Suspected } else { origin });
+        let items = value.items();
+        match value.kind() {
+            _ if !value.has_sensitive() => {}
+            Some(Kind::Object) => {
+                for (key, member) in value.entries() {
+                    self.marked(member, if says_locator(&key) { Origin::Suspected } else { origin });
+                }
+            }
+            // A block that is marked as a whole holds host and user names beside its password.
+            _ if value.is_sensitive() && items.iter().any(|item| item.kind() == Some(Kind::Object)) => {
+                scalars(value, |_| true, Value::has_secret_name, &mut |text| self.add(text, origin));
+                marked_scalars(value, &mut |text| self.add(text, Origin::Suspected));
+            }
+            Some(Kind::Array) => items.into_iter().for_each(|item| self.marked(item, origin)),
+            _ => marked_scalars(value, &mut |text| self.add(text, origin)),
         }
     }
 
@@ -232,9 +237,16 @@ impl<'a> Collector<'a> {
                 self.add(part.into_owned().into(), origin)
             });
         } else if text.contains('\n') {
-            let telling = |line: &&str| line.len() >= SHORTEST_TELLING_LINE && !line.contains([' ', '"']);
-            for line in text.lines().map(str::trim).filter(telling) {
-                self.add(line.to_owned().into(), Origin::Suspected);
+            // All of a sensitive variable is secret; a marked script is mostly lines that other scripts have too.
+            let is_variable = matches!(origin, Origin::Variable(_));
+            let telling = |line: &&str| match is_variable {
+                true => line.len() >= SHORTEST_TELLING_LINE / 2,
+                false => line.len() >= SHORTEST_TELLING_LINE && !line.contains([' ', '"']),
+            };
+            let lines = text.lines().map(str::trim).filter(telling);
+            let named = inline::secret_spans(text).into_iter().map(|span| text[span].trim_matches(['"', '\'']));
+            for piece in lines.chain(named.filter(|value| !value.contains(char::is_whitespace))) {
+                self.add(piece.to_owned().into(), Origin::Suspected);
             }
         } else if let Some(plain) = whole_base64(text) {
             self.add(plain.into(), Origin::Suspected);

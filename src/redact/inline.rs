@@ -1,40 +1,43 @@
-//! Secrets that give themselves away inside longer text: `PASSWORD=…`, `user:…@host`, a private key.
+//! Secrets that a name gives away inside longer text: `PASSWORD=…`, `password: …`, `--token …`.
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
+use super::{credentials, words};
 use crate::plan::says_secret;
 
 /// The parts of `text` to hide, in no order. They may overlap.
 pub(super) fn secret_spans(text: &str) -> Vec<Range<usize>> {
-    let mut spans = private_keys(text);
-    let (mut hidden_to, mut value_is_secret) = (0, false);
+    [credentials::spans(text), assigned(text), introduced(text)].concat()
+}
+
+fn assigned(text: &str) -> Vec<Range<usize>> {
+    let is_manifest = text.contains("kind: Secret") || text.contains(r#""kind": "Secret""#);
+    let (mut spans, mut hidden_to, mut value_is_secret) = (Vec::new(), 0, false);
     for at in memchr::memchr2_iter(b'=', b':', text.as_bytes()) {
-        if at < hidden_to {
+        if at < hidden_to || !is_assignment(text, at) {
             continue;
         }
         let name = name_before(&text[..at]);
-        let span = if text[at..].starts_with("://") {
-            url_password(text, at + 3)
-        } else if !is_assignment(text, at) {
-            None
-        } else if name.eq_ignore_ascii_case("name") {
+        if name.eq_ignore_ascii_case("name") {
             // `- name: DB_PASSWORD` speaks for the `value:` that follows it.
             value_is_secret = says_secret(first_word(&text[at + 1..]));
-            None
-        } else if says_secret(name) || (value_is_secret && name.eq_ignore_ascii_case("value")) {
-            assigned_value(text, at + 1)
-        } else {
-            None
-        };
-        hidden_to = span.as_ref().map_or(hidden_to, |span| span.end);
-        spans.extend(span);
+        } else if says_secret(name)
+            || (value_is_secret && name.eq_ignore_ascii_case("value"))
+            || (is_manifest && matches!(name, "data" | "stringData"))
+        {
+            let span = assigned_value(text, at + 1);
+            hidden_to = span.as_ref().map_or(hidden_to, |span| span.end);
+            spans.extend(span);
+        }
     }
     spans
 }
 
 /// A bare colon, as in an ARN's `:secret:name`, assigns nothing.
 fn is_assignment(text: &str, at: usize) -> bool {
-    text[at..].starts_with('=') || text[at + 1..].starts_with([' ', '\t']) || text[..at].ends_with(['"', '\''])
+    text[at..].starts_with('=') || text[at + 1..].starts_with(char::is_whitespace) || text[..at].ends_with(['"', '\''])
 }
 
 fn is_name_part(character: char) -> bool {
@@ -42,7 +45,7 @@ fn is_name_part(character: char) -> bool {
 }
 
 fn name_before(text: &str) -> &str {
-    let text = text.trim_end_matches([' ', '\t', '"', '\'', '\\']);
+    let text = text.strip_suffix([':', '?']).unwrap_or(text).trim_end_matches([' ', '\t', '"', '\'', '\\', ']']);
     &text[text.trim_end_matches(is_name_part).len()..]
 }
 
@@ -51,29 +54,46 @@ fn first_word(text: &str) -> &str {
     text.split(|character| !is_name_part(character)).next().unwrap_or_default()
 }
 
-/// To the end of the line, and of a YAML block scalar that starts there.
+/// To the end of the line, of the lines or the quotes that continue it, and of the YAML that is nested under it.
 fn assigned_value(text: &str, from: usize) -> Option<Range<usize>> {
-    let start = text.len() - text[from..].trim_start_matches([' ', '\t']).len();
-    let mut lines = text[start..].split_inclusive('\n');
+    let mut lines = text[from..].split_inclusive('\n').peekable();
     let first = lines.next()?;
-    let mut length = first.len();
-    if first.starts_with(['|', '>']) {
-        let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
-        let own = indent(text[..start].rsplit('\n').next()?);
-        length += lines.take_while(|line| indent(line) > own || line.trim().is_empty()).map(str::len).sum::<usize>();
+    let (mut end, mut last) = (from + first.len(), first);
+    while let Some(line) = lines.next_if(|_| last.trim_end().ends_with('\\')) {
+        (end, last) = (end + line.len(), line);
     }
-    let value = text[start..start + length].trim_end();
-    (!value.is_empty()).then(|| start..start + value.len())
+    if first.trim_start().starts_with('"') && text[from..end].matches('"').count() == 1 {
+        end = text[end..].find('"').map_or(text.len(), |length| end + length + 1);
+    } else if first.trim().is_empty() || first.trim_start().starts_with(['|', '>', '&', '!']) {
+        let content = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
+        let own = content(text[..from].rsplit('\n').next()?);
+        end += lines.take_while(|line| content(line) > own || line.trim().is_empty()).map(str::len).sum::<usize>();
+    }
+    let value = text[from..end].trim_end();
+    Some(from + value.len() - value.trim_start().len()..from + value.len()).filter(|span| !span.is_empty())
 }
 
-fn url_password(text: &str, from: usize) -> Option<Range<usize>> {
-    let authority = text[from..].split(|c: char| c.is_whitespace() || matches!(c, '/' | '"')).next()?;
-    let (colon, at_sign) = (authority.find(':')?, authority.rfind('@')?);
-    (colon + 1 < at_sign).then(|| from + colon + 1..from + at_sign)
-}
-
-fn private_keys(text: &str) -> Vec<Range<usize>> {
-    const HEADER_END: &str = "PRIVATE KEY-----";
-    let mut ends = text.match_indices(HEADER_END).map(|(at, _)| at + HEADER_END.len());
-    std::iter::from_fn(|| Some(ends.next()?..ends.next().unwrap_or(text.len()))).collect()
+/// What follows its name with no sign between: `--password x`, `ENV TOKEN x`, `PASSWORD 'x'`, `<password>x<`.
+fn introduced(text: &str) -> Vec<Range<usize>> {
+    let ends_line = |span: &Range<usize>| text[span.end..].starts_with(['\r', '\n']);
+    let mut spans = Vec::new();
+    let mut previous = "";
+    for (name_span, value_span) in words(text).tuple_windows() {
+        let (name, value) = (&text[name_span.clone()], &text[value_span.clone()]);
+        let is_flag = name.starts_with("--") && !value.starts_with('-');
+        let introduces =
+            is_flag || previous == "ENV" || (value.starts_with('\'') && name.eq_ignore_ascii_case("password"));
+        if introduces && !ends_line(&name_span) && name.chars().all(is_name_part) && says_secret(name) {
+            spans.push(value_span);
+        }
+        previous = name;
+    }
+    for at in memchr::memchr_iter(b'>', text.as_bytes()) {
+        let name = name_before(&text[..at]);
+        if text[..at].strip_suffix(name).is_some_and(|before| before.ends_with('<')) && says_secret(name) {
+            let closed = text[at..].find('<').filter(|length| text[at + length..].starts_with("</"));
+            spans.extend(closed.map(|length| at + 1..at + length).filter(|span| !span.is_empty()));
+        }
+    }
+    spans
 }

@@ -3,10 +3,13 @@
 
 mod collect;
 mod commonplace;
+mod credentials;
 mod encodings;
 mod inline;
 mod locators;
+mod pieces;
 mod printable;
+mod rotation;
 mod secrets;
 mod values;
 
@@ -45,7 +48,12 @@ impl<'a> Redactor<'a> {
 
     /// An address, a path or a message, without the secrets in it.
     pub fn text(&self, text: &str) -> Text {
-        Text::new(&self.without_copies(text))
+        Text::new(&self.without(text, credentials::spans(text)))
+    }
+
+    /// Whether [`Redactor::text`] would hide nothing in `text`.
+    pub fn is_printable(&self, text: &str) -> bool {
+        !self.has_secret(text) && credentials::spans(text).is_empty()
     }
 
     /// Whether `text` holds a secret, verbatim or encoded.
@@ -81,6 +89,15 @@ impl<'a> Redactor<'a> {
         origins
     }
 
+    /// Hides `spans` and the copies. Both are taken from the same text: hiding one first could split the other.
+    fn without<'t>(&self, text: &'t str, mut spans: Vec<Range<usize>>) -> Cow<'t, str> {
+        if spans.is_empty() {
+            return self.without_copies(text);
+        }
+        spans.extend(self.secrets.copies(text.as_bytes()).map(|(_, at)| at));
+        Cow::Owned(self.without_copies(&hide(text, spans)).into_owned())
+    }
+
     /// Hides as little around a copy as will do: the copy, else the word that encodes it, else all.
     fn without_copies<'t>(&self, text: &'t str) -> Cow<'t, str> {
         if !self.has_secret(text) {
@@ -94,13 +111,15 @@ impl<'a> Redactor<'a> {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+/// The places of what stands between white space and double quotes.
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     let mut start = 0;
-    text.split([' ', '"']).map(move |word| {
+    let places = text.split(|character: char| character.is_ascii_whitespace() || character == '"').map(move |word| {
         let range = start..start + word.len();
         start = range.end + 1;
         range
-    })
+    });
+    places.filter(|range| !range.is_empty())
 }
 
 /// Puts one placeholder for each run of spans that touch or overlap.

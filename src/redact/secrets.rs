@@ -65,7 +65,7 @@ impl<'a> Secrets<'a> {
     }
 
     /// Each verbatim copy, with all the bytes that it would cover.
-    pub fn copies<'s>(&'s self, text: &'s [u8]) -> impl Iterator<Item = (&'s Secret<'a>, Range<usize>)> {
+    pub fn copies<'s>(&'s self, text: &[u8]) -> impl Iterator<Item = (&'s Secret<'a>, Range<usize>)> {
         let suspects = runs(if self.is_empty() { &[] } else { text }).filter(|(_, run)| {
             let (word, bit) = self.slot(*run);
             self.sieve[word] & bit != 0

@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 
 use super::collect::marked_scalars;
+use super::commonplace::is_commonplace;
 use super::encodings::{MOST_LAYERS, whole_base64};
-use super::{Redactor, SENSITIVE, Shown, Text, UNKNOWN, hide, inline};
+use super::pieces::document_values;
+use super::{Redactor, SENSITIVE, Shown, Text, UNKNOWN, inline, words};
 use crate::json::{Json, Kind};
 use crate::plan::Value;
 
@@ -20,7 +22,11 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
     pub(super) fn new(redactor: &'r Redactor<'a>, siblings: &[Value<'r>]) -> Self {
         let mut marked_nearby = HashSet::default();
         for &value in siblings {
-            marked_scalars(value, &mut |text| _ = marked_nearby.insert(text));
+            marked_scalars(value, &mut |text| {
+                // Helm repeats a release's values, without their mark, in its metadata.
+                let inside = document_values(&text).into_iter().filter(|value| !is_commonplace(value));
+                marked_nearby.extend(inside.map(Cow::Owned).chain([text]));
+            });
         }
         marked_nearby.remove("");
         Self { redactor, marked_nearby }
@@ -67,6 +73,8 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
         if layers > MOST_LAYERS || self.marked_nearby.contains(text) {
             return Cow::Borrowed(SENSITIVE);
         }
+        let encodes_secret =
+            |text: &str| whole_base64(text).is_some_and(|plain| self.string(&plain, layers + 1) != plain);
         let spans = match Json::parse_document(text) {
             Some(document) if self.has_secret_document(document) => {
                 return Cow::Borrowed(SENSITIVE);
@@ -77,18 +85,13 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
                 }
                 (_, false) => Vec::new(),
             },
-            None if whole_base64(text).is_some_and(|plain| self.string(&plain, layers + 1) != plain) => {
-                return Cow::Borrowed(SENSITIVE);
+            None if encodes_secret(text) => return Cow::Borrowed(SENSITIVE),
+            None => {
+                let encoded = words(text).filter(|word| word.len() < text.len() && encodes_secret(&text[word.clone()]));
+                inline::secret_spans(text).into_iter().chain(encoded).collect()
             }
-            None => inline::secret_spans(text),
         };
-        if spans.is_empty() {
-            return self.redactor.without_copies(text);
-        }
-        // Both kinds of span are taken from the same text: hiding one first could split the other.
-        let copies = self.redactor.secrets.copies(text.as_bytes()).map(|(_, at)| at);
-        let shown = hide(text, spans.into_iter().chain(copies).collect());
-        Cow::Owned(self.redactor.without_copies(&shown).into_owned())
+        self.redactor.without(text, spans)
     }
 }
 

@@ -43,6 +43,7 @@ impl ChangeLister<'_, '_> {
                 _ => Vec::new(),
             };
             attributes.iter_mut().for_each(|change| change.path.0.insert(0, Step::Key("value".into())));
+            self.cx.redactor.mark_rotated(&mut attributes);
             self.with_attributes(&Address::output(name), output, &attributes)
         };
         changed.map(entry).collect()

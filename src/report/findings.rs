@@ -33,7 +33,7 @@ fn entry(cx: &Context, plan_name: &Text, rule: &'static Rule, found: rules::Find
     let attribute = found.attribute.as_deref().map(text);
     let location = found.location.or_else(|| cx.source.locate(found.address.as_ref()?, found.attribute.as_deref()));
     let mut listed: HashSet<_> = found.address.iter().collect();
-    let hcl = found.hcl.filter(|hcl| !cx.redactor.has_secret(hcl)).unwrap_or_default();
+    let hcl = found.hcl.filter(|hcl| cx.redactor.is_printable(hcl)).unwrap_or_default();
     Finding {
         rule,
         severity: found.severity,

@@ -49,6 +49,26 @@ fn a_name_that_says_secret_hides_its_value_at_any_depth() {
         json!({"values": ["db:\n  password: |\n    hunter2\n"]}),
         json!({"manifest": "env:\n- name: DB_PASSWORD\n  value: hunter2\n"}),
         json!({"url": "postgres://app:hunter2@db/app"}),
+        json!({"url": "postgres://app:Qx/hunter2+9@db/app"}),
+        json!({"url": "https://hunter2hunter2hunter2@example.com/app.git"}),
+        json!({"url": "app:hunter2@tcp(db:3306)/app"}),
+        json!({"values": "apiKeys:\n- hunter2\nreplicas: 2\n"}),
+        json!({"values": "db:\n  - password:\n      value: hunter2\n"}),
+        json!({"values": "password: &shared |\n  hunter2\n"}),
+        json!({"body": "kind: Secret\nstringData:\n  hook: hunter2\n"}),
+        json!({"manifest": {"kind": "Secret", "stringData": {"hook": "hunter2"}}}),
+        json!({"script": "os.environ[\"DB_PASSWORD\"] = \"hunter2\""}),
+        json!({"script": "PASSWORD := hunter2"}),
+        json!({"script": "PASSWORD=\"one\nhunter2\"\n"}),
+        json!({"args": ["--password", "hunter2"]}),
+        json!({"script": "PASSWORD=\\\nhunter2"}),
+        json!({"script": "ENV DB_PASSWORD hunter2"}),
+        json!({"script": "mysql --password \"hunter2\" shop"}),
+        json!({"script": "CREATE USER app WITH PASSWORD 'hunter2';"}),
+        json!({"settings": "<db><password>hunter2</password></db>"}),
+        json!({"variables": {"DB_PASSWORD_READONLY": "hunter2", "ConnectionStrings__Default": "hunter2"}}),
+        json!({"header": [{"header_name": "Authorization", "header_value": "hunter2"}]}),
+        json!({"key": "-----BEGIN PGP PRIVATE KEY BLOCK-----\nhunter2\n-----END PGP PRIVATE KEY BLOCK-----"}),
         json!({"pem": "-----BEGIN RSA PRIVATE KEY-----\nhunter2\n-----END RSA PRIVATE KEY-----"}),
     ];
     for after in hidden {
@@ -56,8 +76,57 @@ fn a_name_that_says_secret_hides_its_value_at_any_depth() {
     }
     let encoded = BASE64_STANDARD.encode("export DB_PASSWORD=hunter2");
     assert!(!shown(json!({"user_data": encoded})).contains(&encoded));
+    let files = shown(json!({"user_data": format!("write_files:\n- content: {encoded}\n  path: /etc/app\n")}));
+    assert!(!files.contains(&encoded) && files.contains("/etc/app"));
+    for text in ["https://registry:8443/app@sha256", "login --password-stdin host", "auth:\n  a: 1\nreplicas: 7"] {
+        assert!(shown(json!({ "text": text })).contains(text.rsplit('\n').next().unwrap()), "{text}");
+    }
     let readable = shown(json!({"TOKEN_TTL": "3600s", "secret_arn": "arn:aws:secretsmanager:r:1:secret:mailer"}));
     assert!(readable.contains("3600s") && readable.contains(":secret:mailer"));
+}
+
+#[test]
+fn a_password_in_a_key_reaches_no_address_and_no_block() {
+    let bucket = json!({"bucket": "logs"});
+    let plan = PlanBuilder::of([
+        Resource::new(r#"aws_s3_bucket.a["postgres://app:hunter2@db"]"#, &["delete"], bucket.clone(), Value::Null),
+        Resource::create("aws_s3_bucket.b", bucket),
+    ]);
+    let output = every_format(&plan);
+    assert!(output.contains("missing-moved") && !output.contains("hunter2"));
+}
+
+#[test]
+fn what_gives_way_to_a_secret_is_hidden_since_it_may_be_the_one_before() {
+    let output = |old: &str, new: &str| {
+        let before = json!({"script": old, "id": old, "size": 41});
+        let edit = Resource::update("t.a", before, json!({"script": new, "size": 42})).unknown(json!({"id": true}));
+        let output = json!({"script": {"actions": ["update"], "before": old, "after": new}});
+        every_format(&PlanBuilder::of([marked("zq9today"), edit]).with("output_changes", output))
+    };
+    let rotated = output("#!/bin/sh\njoin zq9before\n", "#!/bin/sh\njoin zq9today\n");
+    assert!(!rotated.contains("zq9") && rotated.contains("41 -> 42"), "{rotated}");
+    assert!(output("join zq9today quietly", "join zq9today loudly").contains("join (sensitive) quietly"));
+}
+
+#[test]
+fn the_values_of_a_marked_document_are_hidden_where_its_resource_repeats_them() {
+    let release = |replicas: u8, hook: &str| {
+        let metadata = json!({"values": json!({"slack": hook, "replicas": replicas}).to_string()});
+        json!({"values": [format!("slack: {hook}\nreplicas: {replicas}\n")], "metadata": metadata})
+    };
+    let edit = Resource::update("helm_release.a", release(1, "zq9before"), release(2, "zq9today"));
+    let output = every_format(&PlanBuilder::of([edit.sensitive(json!({"values": [true]}))]));
+    assert!(!output.contains("zq9") && output.contains("replicas: 1 -> 2"), "{output}");
+}
+
+#[test]
+fn each_line_of_a_sensitive_variable_is_hidden_when_indented() {
+    let plan =
+        PlanBuilder::of([Resource::create("t.a", json!({"text": "words:\n  one zq9plant two\n  three and four\n"}))])
+            .with("variables", json!({"words": {"value": "one zq9plant two\nthree and four"}}))
+            .with("configuration", json!({"root_module": {"variables": {"words": {"sensitive": true}}}}));
+    assert!(!every_format(&plan).contains("zq9plant"));
 }
 
 #[test]

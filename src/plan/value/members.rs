@@ -58,11 +58,13 @@ impl<'a> Value<'a> {
             return !matches!(key, "name" | "valueFrom");
         }
         let label = |key| self.json?.get(key)?.as_str();
-        let labelled_secret = || {
-            let labels = ["name", "Name", "key", "Key"].into_iter().filter_map(label);
-            labels.into_iter().any(|label| says_secret(&label))
-        };
-        says_secret(key) || (key.eq_ignore_ascii_case("value") && labelled_secret())
+        let is_labelled = |label_key| label(label_key).is_some_and(|label| says_secret(&label));
+        match key {
+            "value" | "Value" | "VALUE" => ["name", "Name", "key", "Key"].into_iter().any(is_labelled),
+            "header_value" => is_labelled("header_name"),
+            "data" | "stringData" => label("kind").is_some_and(|kind| kind == "Secret"),
+            _ => says_secret(key),
+        }
     }
 }
 

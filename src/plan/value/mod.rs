@@ -192,7 +192,10 @@ impl<'a> Value<'a> {
         let marks = self.marks();
         let sensitive = marks.items();
         let lines_up = sensitive.len() == items.len();
-        let item = |(at, json)| Self {
+        let is_secret_flag =
+            |json: Json| json.raw().starts_with("\"--") && !json.raw().contains('=') && says_secret(json.raw());
+        let follows_flag = |at: usize| at.checked_sub(1).and_then(|before| items[before]).is_some_and(is_secret_flag);
+        let item = |(at, &json)| Self {
             json,
             unknown: unknown.get(at).copied().unwrap_or_default(),
             sensitive: match sensitive.get(at) {
@@ -200,10 +203,10 @@ impl<'a> Value<'a> {
                 _ if marks.is_clear() => Mask::Clear,
                 _ => Mask::All,
             },
-            secret_name: self.secret_name,
+            secret_name: self.secret_name || follows_flag(at),
             outlines: None,
         };
-        items.into_iter().enumerate().map(item).collect()
+        items.iter().enumerate().map(item).collect()
     }
 
     fn marks(self) -> Mask<'a> {

@@ -1,0 +1,45 @@
+//! The old value of a rotated secret. A plan knows only today's value of a variable, so yesterday's has no mark left.
+
+use foldhash::HashSet;
+
+use super::Redactor;
+use super::encodings::any_reading;
+use super::locators::is_locator;
+use crate::diff::AttributeChange;
+use crate::plan::Value;
+
+impl Redactor<'_> {
+    /// Marks what gives way in each attribute that gains a secret: it may hold the one before.
+    pub fn mark_rotated(&self, changes: &mut [AttributeChange]) {
+        let mut is_rotated = false;
+        for of_attribute in changes.chunk_by_mut(|a, b| a.path.attribute() == b.path.attribute()) {
+            let new = self.held_by(of_attribute.iter().map(|change| change.after));
+            if !new.is_empty() && !new.is_subset(&self.held_by(of_attribute.iter().map(|change| change.before))) {
+                of_attribute.iter_mut().for_each(mark_old);
+                is_rotated = true;
+            }
+        }
+        // What the provider computes, such as an id, may repeat the old value.
+        changes.iter_mut().filter(|change| is_rotated && change.after.is_unknown()).for_each(mark_old);
+    }
+
+    /// The secrets of which these values hold an unmarked copy.
+    fn held_by<'v>(&self, values: impl Iterator<Item = Value<'v>>) -> HashSet<&str> {
+        let mut held = HashSet::default();
+        let unmarked = values.filter(|value| self.knows_secrets() && !value.has_sensitive());
+        for text in unmarked.filter_map(Value::json).flat_map(|json| json.raw_strings()) {
+            any_reading(text.as_bytes(), &mut |reading| {
+                held.extend(self.secrets.copies(reading).map(|(secret, _)| &*secret.text));
+                false
+            });
+        }
+        held.retain(|text| !is_locator(text));
+        held
+    }
+}
+
+fn mark_old(change: &mut AttributeChange) {
+    if !change.before.is_blank() {
+        change.before = change.before.marked();
+    }
+}
