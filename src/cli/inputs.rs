@@ -151,7 +151,7 @@ fn is_unrelated(path: &Path) -> bool {
         path.file_name().is_some_and(|name| name.to_string_lossy().replace("planguard", "").contains("plan"));
     match input::plans(&text)[..] {
         [Err(InputError::NotAPlan(NotAPlan::Report))] => true,
-        [Err(InputError::NotAPlan(NotAPlan::OtherJson))] => !called_plan,
+        [Err(InputError::NotAPlan(NotAPlan::OtherJson))] => !called_plan && !text.contains("resource_changes"),
         _ => false,
     }
 }

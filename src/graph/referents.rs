@@ -32,6 +32,8 @@ pub struct Referents<'g> {
     pub all: Vec<Referent<'g>>,
     /// False if there may be others, behind a local or in a `dynamic` block without source.
     pub complete: bool,
+    /// Whether a document that is written out, or text that was not followed, may be chosen in their place.
+    pub beside_text: bool,
 }
 
 impl<'g> Referents<'g> {
@@ -89,7 +91,8 @@ impl Graph<'_> {
             return Referents::default();
         };
         let (evaluator, names) = (Evaluator::new(self, Timing::Now), names(path));
-        let mut leaves = Leaves { graph: self, found: Vec::new(), complete: !block.may_hide(&names) };
+        let mut leaves =
+            Leaves { graph: self, found: Vec::new(), complete: !block.may_hide(&names), beside_text: false };
         for found in find(block.body(), &names) {
             evaluator.argument(&found, &scope).iter().for_each(|value| leaves.collect(value, true));
         }
@@ -107,6 +110,7 @@ struct Leaves<'g> {
     graph: &'g Graph<'g>,
     found: Vec<Leaf<'g>>,
     complete: bool,
+    beside_text: bool,
 }
 
 impl<'g> Leaves<'g> {
@@ -116,9 +120,11 @@ impl<'g> Leaves<'g> {
             Value::Attribute(id, steps) => {
                 self.found.push(Leaf { instance: self.graph.instance_at(*id), steps: steps.clone(), certain })
             }
+            Value::Text(text) => self.beside_text |= text.contains('{'),
             Value::Collection(all) => all.items.iter().for_each(|item| self.collect(item, certain)),
             Value::Derived(derived) => {
                 self.complete &= derived.mix != Mix::Gap;
+                self.beside_text |= derived.mix == Mix::All && derived.parts.is_empty();
                 derived.parts.iter().for_each(|part| self.collect(part, certain && derived.mix == Mix::All));
             }
             _ => {}
@@ -173,6 +179,6 @@ impl<'g> Leaves<'g> {
         for referent in &mut all {
             referent.certain |= self.complete && candidates.get(kind(referent)).is_some_and(|count| *count <= places);
         }
-        Referents { all, complete: self.complete }
+        Referents { all, complete: self.complete, beside_text: self.beside_text }
     }
 }

@@ -91,7 +91,8 @@ fn accept(document: Document) -> Result<Plan, InputError> {
     if major.is_some_and(|major| !matches!(major, "0" | "1")) {
         return Err(InputError::NewerFormat);
     }
-    if document.plan.resource_changes.is_empty() && document.plans_resources() {
+    let is_bare = !document.keys.contains("planned_values");
+    if document.plan.resource_changes.is_empty() && (is_bare || document.plans_resources()) {
         return Err(NotAPlan::FilteredPlan.into());
     }
     Ok(document.plan)

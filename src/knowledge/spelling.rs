@@ -58,6 +58,8 @@ pub struct Row {
     pub verbatim: Vec<Pattern>,
     /// Attributes where null and an empty value mean different things.
     pub null_differs: Vec<Pattern>,
+    /// A `{}` inside a block is an empty map, and never an object that means something by being there.
+    pub inner_maps: bool,
     /// Nested objects and blocks that only the provider fills in.
     pub computed: Vec<Pattern>,
     /// The attribute that names the file whose content the resource holds.

@@ -100,6 +100,7 @@ fn json_that_only_resembles_a_plan_never_passes() {
         ("null".to_owned(), "not a plan"),
         (" \r\n".to_owned(), "empty"),
         (filtered.to_string(), "filtered"),
+        (r#"{"resource_changes":[]}"#.to_owned(), "filtered"),
         (reference().replacen("\"1.2\"", "\"2.0\"", 1), "upgrade planguard"),
         (reference().replacen("{", "{\"errored\":true,", 1), "repeated"),
         (r#"{"resource_changes":[{"address":"a.b"}]}"#.to_owned(), "missing field `change`"),
@@ -135,6 +136,7 @@ fn new_fields_are_tolerated_and_a_new_action_is_shown_as_unknown() {
     let report = PlanBuilder::of([resource]).with("novelty", json!([1])).audit();
     assert_eq!((report.changes[0].verb(), report.summary.unknown, report.changes[0].spurious), ("unknown", 1, false));
     assert!(render(&report, Format::Text).contains("1 with an action that planguard does not know"));
+    assert_eq!(crate::support::found(&report, "partial-plan"), ["warning t.a"]);
 }
 
 #[test]

@@ -76,7 +76,7 @@ pub fn explain<'a>(diff: &mut ResourceDiff<'a>, facts: &Facts<'a>) {
 }
 
 fn by_other_attributes(change: &AttributeChange, root: Place, facts: &Facts) -> Option<Equivalence> {
-    if client_default::explains(change, root) {
+    if client_default::explains(change, root, facts) {
         Some(Equivalence::ClientDefault)
     } else if read_back::explains(change, root) {
         Some(Equivalence::ReadBack)

@@ -7,7 +7,7 @@ use super::{policy, policy_document};
 use crate::diff::AttributeChange;
 use crate::facts::Facts;
 use crate::graph::Referent;
-use crate::plan::Action;
+use crate::plan::{Action, Value};
 
 /// Functions that hand a document on as it is.
 const PASS_THROUGH: &[&str] = &[
@@ -40,15 +40,18 @@ pub(super) fn explains(change: &AttributeChange, root: Place, facts: &Facts) -> 
         feeds.functions.iter().any(|function| !function.steers && !PASS_THROUGH.contains(&&*function.name))
     });
     let referents = graph.referents(root.resource, attribute);
-    let mut unknown = referents.all.iter().filter(|referent| is_unknown(referent)).peekable();
-    let gives_stored = |referent: &Referent| {
+    let (unknown, known): (Vec<_>, Vec<_>) = referents.all.iter().partition(|referent| value(referent).has_unknown());
+    let gives_stored = |referent: &&Referent| {
         referent.instance.block.resource_type() == "aws_iam_policy_document"
             && policy_document::render(referent.instance.values()).is_some_and(|new| policy::same(stored.clone(), new))
     };
-    !is_rewritten && referents.complete && unknown.peek().is_some() && unknown.all(gives_stored)
+    // `compact([var.override, data.x.json])[0]` is unknown too, and then comes out as the other policy.
+    let is_policy = |referent: &&Referent| value(referent).json().is_some_and(|json| json.raw().contains("Statement"));
+    let has_rival = referents.beside_text || known.iter().any(is_policy);
+    !is_rewritten && referents.complete && !has_rival && !unknown.is_empty() && unknown.iter().all(gives_stored)
 }
 
-fn is_unknown(referent: &Referent) -> bool {
+fn value<'g>(referent: &Referent<'g>) -> Value<'g> {
     let values = referent.instance.values();
-    referent.attribute.as_ref().map_or(values, |name| values.get(name)).has_unknown()
+    referent.attribute.as_ref().map_or(values, |name| values.get(name))
 }

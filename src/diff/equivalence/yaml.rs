@@ -37,6 +37,7 @@ const OTHER_EXTENSIONS: &[&str] = &[
     "rb",
     "rst",
     "sh",
+    "sls",
     "sql",
     "tf",
     "toml",
@@ -73,10 +74,10 @@ fn header(text: &str) -> Option<&str> {
     (is_directive || word.trim_start().starts_with('@')).then_some(line)
 }
 
-/// Jinja, Go templates and ytt rewrite the text, comments included, before it is YAML.
+/// Jinja, Go templates, ytt and Flux read the text, comments included, before it is YAML.
 fn is_template(text: &str) -> bool {
     let in_comment = |line: &str| line.trim_start().starts_with('#') && line.contains("{{");
-    ["{%", "#@", "## template:"].iter().any(|sign| text.contains(sign)) || text.lines().any(in_comment)
+    ["{%", "#@", "## template:", "$imagepolicy"].iter().any(|sign| text.contains(sign)) || text.lines().any(in_comment)
 }
 
 fn evidence(place: Place) -> Evidence {

@@ -3,7 +3,7 @@ use itertools::Itertools;
 
 use super::repetition::{absent_blocks, culprits};
 use crate::graph::Block;
-use crate::plan::{Address, Mode};
+use crate::plan::{Action, Address, Mode};
 use crate::rules::{Context, Finding, Role, Rule, Severity};
 use crate::wording::some_of;
 
@@ -14,6 +14,7 @@ pub(super) const RULE: Rule = Rule {
     summary: "the plan covers only part of the configuration",
     explanation: "\
 Warns of a plan made with `-target` or `-exclude`, and of one that puts changes off to a later plan.
+It also warns of an action that planguard does not know, since no other rule can judge that change.
 
 Such a plan says nothing of what it leaves out, so a review of it is not a review of the
 configuration. The rest arrives with the next full plan, often in someone else's change.
@@ -31,15 +32,27 @@ plan.",
 const SHOWN: usize = 5;
 
 fn check(cx: &Context) -> Vec<Finding> {
+    narrowed(cx).into_iter().chain(not_understood(cx)).collect()
+}
+
+fn not_understood(cx: &Context) -> Option<Finding> {
+    let unknown = cx.plan.resource_changes.iter().filter(|it| matches!(it.action(), Action::Unrecognized { .. }));
+    let addresses = unknown.map(|resource| &resource.address).collect_vec();
+    let finding =
+        Finding::new(Severity::Warning, addresses.first()?, "planguard does not know this action, and cannot judge it");
+    Some(finding.related(addresses).fix("read this change in Terraform's own output, and upgrade planguard"))
+}
+
+fn narrowed(cx: &Context) -> Option<Finding> {
     let plan = cx.plan;
     // `unknown-count` reports those, and the others follow from them.
     let count_is_unknown = plan.deferred_changes.iter().any(|deferred| deferred.reason == "instance_count_unknown");
     if plan.errored == Some(true) || plan.complete == Some(true) || count_is_unknown {
-        return Vec::new();
+        return None;
     }
     let left_out = left_out(cx);
     if plan.complete.is_none() && (left_out.is_empty() || !culprits(cx).is_empty()) {
-        return Vec::new();
+        return None;
     }
     let cause = match () {
         () if !plan.deferred_changes.is_empty() => "some changes are put off to a later plan",
@@ -52,11 +65,11 @@ fn check(cx: &Context) -> Vec<Finding> {
         .related(&left_out)
         .cause(cause)
         .fix("plan the whole configuration, now or right after this apply");
-    vec![if left_out.is_empty() {
+    Some(if left_out.is_empty() {
         finding
     } else {
         finding.evidence(format!("left out: {}", some_of(&left_out, SHOWN)))
-    }]
+    })
 }
 
 /// Blocks that a whole plan would have.

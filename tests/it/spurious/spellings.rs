@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::support::Resource;
 
 #[test]
 fn durations_need_a_fixed_length_and_a_duration_attribute() {
@@ -110,12 +111,14 @@ fn an_openssh_private_key_needs_its_final_newline() {
 #[test]
 fn null_is_empty_only_for_an_attribute() {
     assert_eq!(reason(("aws_lb", "access_logs[].prefix"), Value::Null, ""), Some("null-vs-empty"));
+    assert_eq!(reason(("kubernetes_service", "metadata[].labels"), Value::Null, json!({})), Some("null-vs-empty"));
     for (place, empty) in [
         (("aws_vpc", "tags.a"), json!("")),
         (("aws_ecs_service", "command[]"), json!("")),
         (("aws_lb", "access_logs"), json!([{}])),
         (("aws_lb", "idle_timeout"), json!(0)),
         (("helm_release", "set[].value"), json!("")),
+        (("cloudflare_zero_trust_access_policy", "include[].everyone"), json!({})),
         (("terraform_data", "input[].a"), json!("")),
         (("kubernetes_manifest", "manifest.spec.volumes[].emptyDir"), json!({})),
         (("kubernetes_persistent_volume_claim_v1", "spec[].storage_class_name"), json!("")),
@@ -175,6 +178,16 @@ fn variables_may_swap_unless_one_reads_or_repeats_another() {
     assert_eq!(swapped("B", "2"), Some("list-order"));
     assert_eq!(swapped("B", "$(A)"), None);
     assert_eq!(swapped("A", "2"), None);
+}
+
+#[test]
+fn a_deletion_policy_is_a_default_only_if_nobody_chose_it() {
+    let reason = |expressions| {
+        let [before, after] = [Value::Null, json!("DELETE")].map(|policy| json!({ "deletion_policy": policy }));
+        super::reason_of(&super::configured(Resource::update("google_project.this", before, after), expressions))
+    };
+    assert_eq!(reason(json!({})), Some("state-only"));
+    assert_eq!(reason(json!({ "deletion_policy": { "constant_value": "DELETE" } })), None);
 }
 
 #[test]
