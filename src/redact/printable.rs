@@ -53,6 +53,13 @@ impl Shown {
         self.0.trim_matches('"') == super::UNKNOWN
     }
 
+    /// The lines of a string that is shown, each with its line ending made visible unless it is a plain `\n`.
+    pub fn lines(&self) -> Option<Vec<Text>> {
+        let text: String = serde_json::from_str(&self.0).ok()?;
+        let is_shown = !matches!(&*text, super::SENSITIVE | super::UNKNOWN);
+        is_shown.then(|| text.split('\n').map(|line| Text::new(&line.replace('\t', "    "))).collect())
+    }
+
     /// For people: placeholders lose their quotes, and all past `most_chars` gives way to `…`.
     pub fn brief(&self, most_chars: usize) -> Cow<'_, str> {
         let bare = self.0.trim_matches('"');

@@ -51,12 +51,6 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
         !is_nothing && (value.is_sensitive() || named || !self.redactor.plan_has_marks)
     }
 
-    /// The lines of a string, each with its line ending made visible unless it is a plain `\n`.
-    pub fn lines(&self, value: Value) -> Option<Vec<Text>> {
-        let text = value.as_str().filter(|_| !self.hides_all_of(value))?;
-        Some(self.string(&text, 0).split('\n').map(|line| Text::new(&line.replace('\t', "    "))).collect())
-    }
-
     /// Whether a document holds a secret that runs across several of its values.
     pub fn has_secret_document(&self, document: Json) -> bool {
         let text = document.raw();
@@ -87,12 +81,19 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
             },
             None if encodes_secret(text) => return Cow::Borrowed(SENSITIVE),
             None => {
-                let encoded = words(text).filter(|word| word.len() < text.len() && encodes_secret(&text[word.clone()]));
+                let encoded = words(text).filter(|word| {
+                    word.len() < text.len() && may_encode(&text[word.clone()]) && encodes_secret(&text[word.clone()])
+                });
                 inline::secret_spans(text).into_iter().chain(encoded).collect()
             }
         };
         self.redactor.without(text, spans)
     }
+}
+
+/// Base64 of a name and a value is long, and all but always has a capital.
+fn may_encode(word: &str) -> bool {
+    word.len() >= 16 && word.bytes().any(|byte| byte.is_ascii_uppercase())
 }
 
 struct Writer<'w, 'r, 'a> {

@@ -38,7 +38,7 @@ pub(super) fn show(change: &AttributeChange, redactor: &ValueRedactor, shown: &m
 fn entry(change: &AttributeChange, redactor: &ValueRedactor) -> Attribute {
     let ((before, hid_before), (after, hid_after)) = (redactor.show(change.before), redactor.show(change.after));
     let is_long_text = |shown: &redact::Shown| shown.json().starts_with('"') && shown.json().contains("\\n");
-    let lines = || Some(line_diff(&redactor.lines(change.before)?, &redactor.lines(change.after)?));
+    let lines = || Some(line_diff(&before.lines()?, &after.lines()?));
     Attribute {
         path: redactor.path(&change.path.to_string()),
         kind: match (change.before.is_absent(), change.after.is_absent()) {

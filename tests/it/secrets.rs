@@ -100,7 +100,8 @@ fn a_password_in_a_key_reaches_no_address_and_no_block() {
 fn what_gives_way_to_a_secret_is_hidden_since_it_may_be_the_one_before() {
     let output = |old: &str, new: &str| {
         let before = json!({"script": old, "id": old, "size": 41});
-        let edit = Resource::update("t.a", before, json!({"script": new, "size": 42})).unknown(json!({"id": true}));
+        let edit = Resource::update("t.a", before, json!({"script": new, "size": 42}))
+            .change("after_unknown", json!({"id": true}));
         let output = json!({"script": {"actions": ["update"], "before": old, "after": new}});
         every_format(&PlanBuilder::of([marked("zq9today"), edit]).with("output_changes", output))
     };
