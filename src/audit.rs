@@ -98,7 +98,8 @@ fn audit_plan(plan: &Plan, name: &str, stack: &Stack, options: &Options) -> Resu
         file: stack.file.as_deref().map(|file| redact::plain(&repository::name(file))),
         counts: Default::default(),
     };
-    Ok(Audited { plans: vec![summary], findings, changes, outputs: lister.outputs(), ..Audited::default() })
+    let exported = redact::Exported::of(plan, &redactor);
+    Ok(Audited { plans: vec![summary], findings, changes, outputs: lister.outputs(), exported, ..Audited::default() })
 }
 
 /// Each thread takes the next rule when it is free, since rules differ widely in what they cost.

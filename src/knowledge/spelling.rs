@@ -48,6 +48,8 @@ pub struct Row {
     pub base64: Vec<Pattern>,
     /// Top-level attributes that hold a boot script in base64, which may be gzipped too.
     pub boot_scripts: Vec<String>,
+    /// Top-level attributes whose update restarts the object, so that even a respelling is a real change.
+    pub restarts: Vec<String>,
     /// ECS or Batch container definitions.
     pub containers: Vec<Pattern>,
     /// Settings where `true` is `1` and `false` is `0`.
@@ -161,6 +163,7 @@ impl super::Row for Row {
             .chain(self.client_defaults.keys())
             .chain(&self.generated)
             .chain(&self.boot_scripts)
+            .chain(&self.restarts)
             .map(|path| path.split(".*").next().unwrap_or(path))
             .filter(|path| !path.contains('*'));
         Mention::all(key, attributes)

@@ -65,6 +65,11 @@ const AZURE_DIRECTIONS: &[&str] = &["north", "south", "east", "west", "central"]
 const AZURE_AREAS: &[&str] =
     &["us", "europe", "asia", "uk", "india", "japan", "australia", "canada", "france", "germany", "sweden"];
 
+/// What a switch holds, though its name says secret: `http_tokens = "required"`.
+pub(super) fn is_setting(text: &str) -> bool {
+    ["true", "false", "required", "optional", "enabled", "disabled"].iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
 pub(super) fn is_commonplace(text: &str) -> bool {
     text.len() < SHORTEST_SECRET
         || WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::commonplace::is_setting;
 use super::{credentials, words};
 use crate::plan::says_secret;
 
@@ -27,12 +28,32 @@ fn assigned(text: &str) -> Vec<Range<usize>> {
             || (value_is_secret && name.eq_ignore_ascii_case("value"))
             || (is_manifest && matches!(name, "data" | "stringData"))
         {
-            let span = assigned_value(text, at + 1);
-            hidden_to = span.as_ref().map_or(hidden_to, |span| span.end);
-            spans.extend(span);
+            let Some(span) = assigned_value(text, at + 1) else { continue };
+            hidden_to = span.end;
+            match text[at..span.start].contains('\n') {
+                true => spans.extend(nested_values(text, span)),
+                false => spans.push(span),
+            }
         }
     }
+    spans.retain(|span| !is_setting(text[span.clone()].trim_matches(['"', '\'', ','])));
     spans
+}
+
+/// The value on each line of nested YAML, so that its keys stay readable.
+fn nested_values(text: &str, nested: Range<usize>) -> Vec<Range<usize>> {
+    let mut end = nested.start;
+    let value = |line: &str| {
+        end += line.len();
+        let item = line.trim_start_matches([' ', '-']);
+        let is_key = |(key, rest): &(&str, &str)| {
+            key.trim_matches('"').chars().all(is_name_part) && rest.starts_with(char::is_whitespace)
+        };
+        let value = item.split_once(':').filter(is_key).map_or(item, |(_, rest)| rest).trim_start();
+        let start = end - value.len();
+        Some(start..start + value.trim_end().len()).filter(|span| !span.is_empty())
+    };
+    text[nested].split_inclusive('\n').filter_map(value).collect()
 }
 
 /// A bare colon, as in an ARN's `:secret:name`, assigns nothing.

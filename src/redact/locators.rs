@@ -6,8 +6,22 @@ use crate::arn::Arn;
 const ID_PREFIXES: &[&str] = &["ami", "i", "rtb", "sg", "snap", "subnet", "vol", "vpc"];
 
 /// The last words of keys that stand beside a password.
-const KEYS: &[&str] =
-    &["bucket", "database", "dbname", "endpoint", "host", "hostname", "port", "region", "user", "username"];
+const KEYS: &[&str] = &[
+    "apiversion",
+    "bucket",
+    "kind",
+    "namespace",
+    "project",
+    "database",
+    "dbname",
+    "endpoint",
+    "host",
+    "hostname",
+    "port",
+    "region",
+    "user",
+    "username",
+];
 
 /// An ARN, the id of an EC2 object, or a JDBC URL with no password in it.
 pub(super) fn is_locator(text: &str) -> bool {

@@ -5,18 +5,22 @@ mod collect;
 mod commonplace;
 mod credentials;
 mod encodings;
+mod exported;
+mod found;
 mod inline;
 mod locators;
 mod pieces;
 mod printable;
 mod rotation;
+mod scalars;
 mod secrets;
 mod values;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use collect::Origin;
+pub(crate) use exported::Exported;
+pub use found::Origin;
 pub use printable::{Shown, Text};
 pub use values::ValueRedactor;
 
@@ -37,13 +41,16 @@ pub fn plain(text: &str) -> Text {
 /// Knows one plan's secrets.
 pub struct Redactor<'a> {
     secrets: Secrets<'a>,
+    /// Hidden in values, but not in addresses and paths.
+    bystanders: Secrets<'a>,
     plan_has_marks: bool,
 }
 
 impl<'a> Redactor<'a> {
     /// Gathers the plan's secrets.
     pub fn new(plan: &'a Plan<'a>) -> Self {
-        Self { secrets: Secrets::new(collect::secrets(plan)), plan_has_marks: plan.has_marks() }
+        let [secrets, bystanders] = collect::secrets(plan);
+        Self { secrets, bystanders, plan_has_marks: plan.has_marks() }
     }
 
     /// An address, a path or a message, without the secrets in it.

@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::collect::Secret;
 use super::commonplace::SHORTEST_SECRET;
 use super::encodings::any_reading;
+use super::found::Secret;
 
 /// A long secret is known by this many bytes from its middle, where formats put no fixed header.
 /// That still finds a copy whose ends were edited.

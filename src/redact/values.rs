@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
-use super::collect::marked_scalars;
-use super::commonplace::is_commonplace;
+use super::commonplace::{is_commonplace, is_setting};
 use super::encodings::{MOST_LAYERS, whole_base64};
 use super::pieces::document_values;
+use super::scalars::marked_scalars;
 use super::{Redactor, SENSITIVE, Shown, Text, UNKNOWN, inline, words};
 use crate::json::{Json, Kind};
 use crate::plan::Value;
@@ -47,7 +47,8 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
     /// Whether not even the value's shape may be shown.
     pub fn hides_all_of(&self, value: Value) -> bool {
         let is_nothing = value.is_absent() || value.is_null();
-        let named = value.has_secret_name() && value.kind() == Some(Kind::String) && !value.is_empty();
+        let named =
+            value.has_secret_name() && value.as_str().is_some_and(|text| !text.is_empty() && !is_setting(&text));
         !is_nothing && (value.is_sensitive() || named || !self.redactor.plan_has_marks)
     }
 
@@ -69,7 +70,7 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
         }
         let encodes_secret =
             |text: &str| whole_base64(text).is_some_and(|plain| self.string(&plain, layers + 1) != plain);
-        let spans = match Json::parse_document(text) {
+        let mut spans: Vec<_> = match Json::parse_document(text) {
             Some(document) if self.has_secret_document(document) => {
                 return Cow::Borrowed(SENSITIVE);
             }
@@ -87,6 +88,7 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
                 inline::secret_spans(text).into_iter().chain(encoded).collect()
             }
         };
+        spans.extend(self.redactor.bystanders.copies(text.as_bytes()).map(|(_, at)| at));
         self.redactor.without(text, spans)
     }
 }

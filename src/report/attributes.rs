@@ -1,11 +1,15 @@
 //! Attribute changes as a report shows them: JSON in a string as structure, long text by line.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use itertools::Itertools;
 use similar::{Algorithm, ChangeTag};
 
 use super::{Attribute, AttributeKind, Line};
 use crate::diff::{AttributeChange, Path, compare};
 use crate::json::Json;
+use crate::plan::Value;
 use crate::redact::{self, Text, ValueRedactor};
 
 const CONTEXT_LINES: usize = 2;
@@ -38,7 +42,7 @@ pub(super) fn show(change: &AttributeChange, redactor: &ValueRedactor, shown: &m
 fn entry(change: &AttributeChange, redactor: &ValueRedactor) -> Attribute {
     let ((before, hid_before), (after, hid_after)) = (redactor.show(change.before), redactor.show(change.after));
     let is_long_text = |shown: &redact::Shown| shown.json().starts_with('"') && shown.json().contains("\\n");
-    let lines = || Some(line_diff(&before.lines()?, &after.lines()?));
+    let lines = || Some(line_diff(&keyed(change.before, before.lines()?), &keyed(change.after, after.lines()?)));
     Attribute {
         path: redactor.path(&change.path.to_string()),
         kind: match (change.before.is_absent(), change.after.is_absent()) {
@@ -56,11 +60,25 @@ fn entry(change: &AttributeChange, redactor: &ValueRedactor) -> Attribute {
     }
 }
 
-fn line_diff(old: &[Text], new: &[Text]) -> Vec<Line> {
+/// A line as shown, and a hash of what is hidden in it, so that an edit there shows as an edit.
+type KeyedLine = (Text, Option<u64>);
+
+fn keyed(value: Value, shown: Vec<Text>) -> Vec<KeyedLine> {
+    let text = value.as_str().unwrap_or_default();
+    let mut plain = text.split('\n');
+    let lines_up = plain.clone().count() == shown.len();
+    let key = |line: Text| {
+        let hidden = plain.next().filter(|_| lines_up && line.contains(redact::SENSITIVE));
+        (line, hidden.map(|plain| FixedState::default().hash_one(plain)))
+    };
+    shown.into_iter().map(key).collect()
+}
+
+fn line_diff(old: &[KeyedLine], new: &[KeyedLine]) -> Vec<Line> {
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
     let (removed, added) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
-    let line = |sign, text: &Text| Line { sign, text: text.clone() };
+    let line = |sign, (text, _): &KeyedLine| Line { sign, text: text.clone() };
     if removed.len().min(added.len()) > MOST_LINES_COMPARED {
         return removed.iter().map(|text| line('-', text)).chain(added.iter().map(|text| line('+', text))).collect();
     }
@@ -72,7 +90,7 @@ fn line_diff(old: &[Text], new: &[Text]) -> Vec<Line> {
             ChangeTag::Delete => line('-', change.value_ref()),
             ChangeTag::Insert => line('+', change.value_ref()),
         });
-        std::iter::once(line('…', &Text::default())).chain(signed).collect_vec()
+        std::iter::once(line('…', &KeyedLine::default())).chain(signed).collect_vec()
     };
     hunks.iter().flat_map(lines_of).skip(1).collect()
 }

@@ -11,7 +11,7 @@ mod phrases;
 mod stories;
 
 use foldhash::HashMap;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use jiff::civil::Date;
 
 pub use counts::Counts;
@@ -19,7 +19,7 @@ pub use model::*;
 pub use stories::Story;
 
 use crate::config::Config;
-use crate::redact::{Text, plain};
+use crate::redact::{Exported, Text, plain};
 
 /// What has been found so far, before the settings are applied. Those of several inputs add up.
 #[derive(Debug, Default)]
@@ -30,6 +30,7 @@ pub struct Audited {
     pub(crate) outputs: Vec<Change>,
     pub(crate) notices: Vec<Notice>,
     pub(crate) errors: Vec<RunError>,
+    pub(crate) exported: Exported,
 }
 
 impl Audited {
@@ -53,12 +54,31 @@ impl Audited {
         self.outputs.append(&mut later.outputs);
         self.notices.append(&mut later.notices);
         self.errors.append(&mut later.errors);
+        self.exported.append(&mut later.exported);
         self
     }
 
+    fn hide_exported(&mut self) {
+        let (mut texts, mut values) = (Vec::new(), Vec::new());
+        for Finding { address, related, attribute, message, evidence, cause, fix, .. } in &mut self.findings {
+            texts.extend(chain!(address, related, attribute, [message, &mut fix.text], evidence, cause, &mut fix.hcl));
+        }
+        for Change { address, previous_address, attributes, .. } in chain!(&mut self.changes, &mut self.outputs) {
+            texts.extend(chain!([address], previous_address));
+            for Attribute { path, before, after, lines, .. } in attributes {
+                texts.extend(chain!([path], lines.iter_mut().map(|line| &mut line.text)));
+                values.extend([before, after]);
+            }
+        }
+        std::mem::take(&mut self.exported).hide_in(texts.into_iter(), values.into_iter());
+    }
+
     /// Applies the settings and gives the verdict. `today` decides which waivers have expired.
-    pub fn into_report(self, config: &Config, today: Date) -> Report {
-        let Self { mut plans, mut findings, changes, outputs, mut notices, errors } = self;
+    pub fn into_report(mut self, config: &Config, today: Date) -> Report {
+        if self.plans.len() > 1 {
+            self.hide_exported();
+        }
+        let Self { mut plans, mut findings, changes, outputs, mut notices, errors, .. } = self;
         notices.extend(gate::judge(&mut findings, &plans, config, today));
         let mut summary = Counts::default();
         let mut by_plan: HashMap<_, _> = plans.iter_mut().map(|plan| (&plan.name, &mut plan.counts)).collect();

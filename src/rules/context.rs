@@ -28,8 +28,8 @@ impl<'a> Context<'a> {
     }
 
     /// A line of evidence: `size: 100 -> 50`.
-    pub fn quote_change(&self, change: &AttributeChange) -> String {
-        let redactor = self.redactor.for_values(&[]);
+    pub fn quote_change(&self, diff: &ResourceDiff, change: &AttributeChange) -> String {
+        let redactor = self.redactor.for_values(&[diff.resource.before(), diff.resource.after()]);
         let (old, new) = (redactor.show(change.before).0, redactor.show(change.after).0);
         let [old, new] = Shown::brief_pair(&old, &new, LONGEST_QUOTE);
         format!("{}: {old} -> {new}", change.path)

@@ -131,6 +131,55 @@ fn each_line_of_a_sensitive_variable_is_hidden_when_indented() {
 }
 
 #[test]
+fn a_plain_word_beside_a_secret_is_hidden_in_values_but_not_in_addresses() {
+    let data = json!({"data": {"team": "payments", "password": "sunshine"}});
+    let plan = PlanBuilder::of([
+        Resource::unchanged("kubernetes_secret.a", data).sensitive(json!({"data": true})),
+        Resource::create(r#"t.a["payments"]"#, json!({"text": "for payments"})),
+        Resource::create(r#"t.a["sunshine"]"#, json!({})),
+    ]);
+    let output = every_format(&plan);
+    assert!(
+        output.contains(r#"t.a["payments"]"#) && output.contains("for (sensitive)") && !output.contains("sunshine")
+    );
+    assert_eq!(plan.audit().summary.warning, 0);
+}
+
+#[test]
+fn a_key_inside_a_marked_document_is_hidden_in_other_resources() {
+    let copy = Resource::create("t.a", json!({"notes": "curl -k zq9plant-zq9plant example"}));
+    let plan = PlanBuilder::of([marked(r#"{"stripe": "zq9plant-zq9plant"}"#), copy]);
+    assert!(every_format(&plan).contains("curl -k (sensitive) example"));
+}
+
+#[test]
+fn a_finding_hides_a_short_secret_that_its_resource_repeats() {
+    let table = |pin: &str| json!({"name": "a", "pin": pin, "hash_key": pin});
+    let replaced = Resource::replace("aws_dynamodb_table.a", table("zq91"), table("zq92"), "hash_key");
+    let output = every_format(&PlanBuilder::of([replaced.sensitive(json!({"pin": true}))]));
+    assert!(output.contains("data-loss") && !output.contains("zq9"), "{output}");
+}
+
+#[test]
+fn an_edit_shows_in_a_line_that_is_hidden_and_settings_stay_readable() {
+    let side = |enabled: bool, issuer: &str, tokens: &str| json!({"text": format!("auth:\n  enabled: {enabled}\n  a: 1\n  issuer: {issuer}\n"), "http_tokens": tokens});
+    let edit = Resource::update("t.a", side(true, "zq9old", "required"), side(false, "zq9new", "optional"));
+    let output = every_format(&PlanBuilder::of([edit]));
+    let shown = ["+       enabled: false", "+       issuer: (sensitive)", r#""required" -> "optional""#];
+    assert!(shown.iter().all(|line| output.contains(line)) && !output.contains("zq9"), "{output}");
+}
+
+#[test]
+fn a_sensitive_output_is_hidden_in_the_other_plans_of_a_run() {
+    let output = json!({"stripe": {"actions": ["no-op"], "after": "zq9plant", "after_sensitive": true}});
+    let giver = PlanBuilder::of([]).with("output_changes", output);
+    let edit = Resource::update("t.a", json!({"text": "a\nb\n"}), json!({"text": "a\nzq9plant\n"}));
+    let report = with_creates(PlanBuilder::of([edit]).json() + &giver.json());
+    let output: String = Format::value_variants().iter().map(|&format| render(&report, format)).collect();
+    assert!(output.contains("t.a") && !output.contains("zq9plant"), "{output}");
+}
+
+#[test]
 fn a_plan_without_marks_shows_no_value() {
     let plan = PlanBuilder::of([Resource::update("t.a", json!({"a": "hunter1"}), json!({"a": "hunter2"}))]);
     assert!(every_format(&plan).contains("hunter2"));

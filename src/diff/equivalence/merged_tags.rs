@@ -4,6 +4,9 @@
 use foldhash::HashMap;
 
 use super::place::Place;
+use crate::diff::AttributeChange;
+use crate::facts::Facts;
+use crate::graph::Answer;
 use crate::json::Kind;
 use crate::plan::Value;
 
@@ -22,4 +25,14 @@ pub(super) fn covers(effective: Value, own: Value) -> bool {
     effective.kind() == Kind::Object
         && matches!(own.kind(), Kind::Object | Kind::Null)
         && own.entries().all(|(key, value)| entries.get(&key) == Some(&value))
+}
+
+/// Whether a tag that goes may only seem to stay, because the provider does not work the effective set out again.
+pub(super) fn may_be_stale(change: &AttributeChange, root: Place, facts: &Facts) -> bool {
+    let is_ignored = |effective: &str| {
+        let block = facts.graph().block(&root.resource.address);
+        block.is_some_and(|block| block.ignores_changes(effective) == Answer::Yes)
+    };
+    // AWS does so only for a resource's own tags, not for those of its volumes.
+    change.after.is_blank() && effective_attribute(change.path.attribute(), root).is_none_or(is_ignored)
 }

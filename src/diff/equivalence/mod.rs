@@ -60,12 +60,14 @@ pub fn explain<'a>(diff: &mut ResourceDiff<'a>, facts: &Facts<'a>) {
     for (change, reason) in diff.attributes.iter_mut().zip(reasons) {
         // What forces a replacement with no visible difference is write-only.
         let is_hidden = || change.forces_replacement && change.before.same_as(change.after);
+        let reason =
+            reason.filter(|it| *it != Equivalence::MergedTags || !merged_tags::may_be_stale(change, root, facts));
         change.equivalence = (reason.or_else(|| by_other_attributes(change, root, facts)))
             .filter(|_| !is_hidden() && !is_sanitised(change.after));
     }
     diff.spurious = match resource.action() {
         Action::Create => regenerated_file::holds(root, facts),
-        Action::Update => only_side_effects_remain(&diff.attributes, root, facts),
+        Action::Update => !restarts(&diff.attributes, root) && only_side_effects_remain(&diff.attributes, root, facts),
         _ => false,
     } && !is_sanitised(resource.after());
     if diff.spurious {
@@ -85,6 +87,12 @@ fn by_other_attributes(change: &AttributeChange, root: Place, facts: &Facts) -> 
     } else {
         postponed_policy::explains(change, root, facts).then_some(Equivalence::PostponedPolicy)
     }
+}
+
+fn restarts(changes: &[AttributeChange], root: Place) -> bool {
+    let is_sent = |change: &&AttributeChange| change.equivalence != Some(Equivalence::Sensitivity);
+    let mut listed = root.rows.iter().flat_map(|row| &row.restarts);
+    listed.any(|name| changes.iter().filter(is_sent).any(|change| change.path.attribute() == name))
 }
 
 fn only_side_effects_remain(changes: &[AttributeChange], root: Place, facts: &Facts) -> bool {

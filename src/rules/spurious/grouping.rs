@@ -57,7 +57,7 @@ impl<'a> Hit<'a> {
 
     /// Adds the first few changes as evidence.
     pub fn with_changes(&self, finding: Finding, cx: &Context) -> Finding {
-        self.with_evidence(finding, |change| cx.quote_change(change))
+        self.with_evidence(finding, |change| cx.quote_change(self.diff, change))
     }
 }
 

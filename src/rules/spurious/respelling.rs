@@ -19,7 +19,7 @@ pub(super) fn explained(finding: Finding, hit: &Hit, reasons: &[Equivalence], cx
         _ if change.loses_mark => format!("{} loses its sensitive mark, so Terraform will now print it", change.path),
         // The first few characters of two long texts show nothing.
         Some(found) if found.hides_in_text() => format!("{} is written differently", change.path),
-        _ => cx.quote_change(change),
+        _ => cx.quote_change(hit.diff, change),
     };
     hit.with_evidence(finding, line)
         .cause(reasons.iter().map(|reason| reason.describe()).join("; "))

@@ -191,6 +191,22 @@ fn a_deletion_policy_is_a_default_only_if_nobody_chose_it() {
 }
 
 #[test]
+fn a_tag_that_leaves_a_volume_is_real_though_the_effective_set_keeps_it() {
+    let tagged = |tags| json!({ "tags": tags, "tags_all": { "Backup": "daily", "Name": "a" } });
+    let (before, after) = (tagged(json!({ "Backup": "daily", "Name": "a" })), tagged(json!({ "Name": "a" })));
+    assert_eq!(reason(("aws_instance", "root_block_device[]"), before.clone(), after.clone()), None);
+    let own = crate::support::PlanBuilder::of([Resource::update("aws_instance.this", before, after)]);
+    assert_eq!(super::reason_of(&own), Some("tags-moved"));
+}
+
+#[test]
+fn a_respelling_that_restarts_a_machine_is_real() {
+    let pair = [("#cloud-config\npackages:\n- git\n", "#cloud-config\npackages:\n  - git\n")];
+    assert_same(("aws_launch_configuration", "user_data"), "yaml-format", &pair);
+    assert_real(("aws_instance", "user_data"), &pair);
+}
+
+#[test]
 fn a_target_group_gets_its_defaults_after_an_import() {
     let place = ("aws_lb_target_group", "deregistration_delay");
     assert_eq!(reason(place, Value::Null, "300"), Some("state-only"));

@@ -1,0 +1,127 @@
+//! The secrets found so far in a plan, with the pieces that others may take out of them.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+
+use super::commonplace::is_commonplace;
+use super::encodings::whole_base64;
+use super::inline;
+use super::locators::is_locator;
+use super::pieces::document_values;
+use super::scalars::scalars;
+use super::secrets::Secrets;
+use crate::json::Json;
+use crate::plan::{Address, Value};
+
+/// A line of a key or certificate is at least this long; most lines of a script have a space.
+const SHORTEST_TELLING_LINE: usize = 24;
+const SHORTEST_PIECE: usize = 12;
+const LONGEST_WORD: usize = 16;
+
+/// A string to hide wherever it appears.
+pub struct Secret<'a> {
+    pub(super) text: Cow<'a, str>,
+    /// Where it is marked.
+    pub origin: Origin<'a>,
+}
+
+/// Where a secret is marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin<'a> {
+    /// On a resource or data source.
+    Resource(&'a Address),
+    /// As a sensitive variable.
+    Variable(&'a str),
+    /// Nowhere for certain: a sensitive output, a name that says secret, an id, or a piece of a marked
+    /// value. Enough to hide a copy, but not to report one.
+    Suspected,
+}
+
+#[derive(Default)]
+pub(super) struct Found<'a> {
+    secrets: Vec<Secret<'a>>,
+    positions: HashMap<Cow<'a, str>, usize>,
+    /// Marked only along with a secret, and likelier to be ordinary. Hiding these in addresses would ruin a report.
+    bystanders: HashSet<Cow<'a, str>>,
+    /// Values that carry a mark although the plan shows them to be public.
+    pub public: HashSet<Cow<'a, str>>,
+    /// Values that are secret by their name too. Storing one in a plain parameter does not make it public.
+    pub undoubted: HashSet<Cow<'a, str>>,
+    /// Names in the configuration. Hiding one would blank out addresses and protect nothing.
+    pub identifiers: HashSet<&'a str>,
+}
+
+impl<'a> Found<'a> {
+    pub fn add(&mut self, text: Cow<'a, str>, origin: Origin<'a>) {
+        let text = match text {
+            Cow::Borrowed(text) => Cow::Borrowed(text.trim()),
+            Cow::Owned(text) => Cow::Owned(text.trim().to_owned()),
+        };
+        let origin = if is_locator(&text) { Origin::Suspected } else { origin };
+        match self.positions.get(&text).map(|&at| &mut self.secrets[at]) {
+            Some(known) if known.origin == Origin::Suspected => known.origin = origin,
+            None if !is_commonplace(&text) => {
+                self.positions.insert(text.clone(), self.secrets.len());
+                self.secrets.push(Secret { text: text.clone(), origin });
+                self.add_pieces(&text, origin);
+            }
+            _ => {}
+        }
+    }
+
+    /// Adds a member, with an ordinary name, of a map or block that is marked as a whole.
+    pub fn add_member(&mut self, text: Cow<'a, str>, origin: Origin<'a>) {
+        let is_word = text.len() <= LONGEST_WORD
+            && text.starts_with(|first: char| first.is_ascii_alphabetic())
+            && text.bytes().skip(1).all(|letter| letter.is_ascii_lowercase());
+        if is_word { _ = self.bystanders.insert(text) } else { self.add(text, origin) }
+    }
+
+    /// What others take out of a secret with `jsondecode`, `base64decode` or `indent`.
+    pub fn add_pieces(&mut self, text: &str, origin: Origin<'a>) {
+        if let Some(document) = Json::parse_document(text) {
+            scalars(Value::plain(document), |_| true, Value::has_secret_name, &mut |part| {
+                self.add(part.into_owned().into(), origin)
+            });
+        } else if text.contains('\n') {
+            self.add_lines(text, origin);
+        } else if let Some(plain) = whole_base64(text) {
+            self.add(plain.into(), Origin::Suspected);
+        }
+    }
+
+    fn add_lines(&mut self, text: &str, origin: Origin<'a>) {
+        let lines = text.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_PIECE);
+        let telling = lines.clone().filter(|line| line.len() >= SHORTEST_TELLING_LINE && !line.contains([' ', '"']));
+        let named = inline::secret_spans(text).into_iter().map(|span| text[span].trim_matches(['"', '\'']));
+        for piece in telling.chain(named.filter(|value| !value.contains(char::is_whitespace))) {
+            self.add(piece.to_owned().into(), Origin::Suspected);
+        }
+        // All of a sensitive variable is secret; a marked script is mostly lines that other scripts have too.
+        if matches!(origin, Origin::Variable(_)) {
+            self.bystanders.extend(lines.map(|line| Cow::Owned(line.to_owned())));
+        }
+    }
+
+    /// The secrets, then the bystanders.
+    pub fn finish(mut self) -> [Secrets<'a>; 2] {
+        let is_public = |secret: &Secret| {
+            self.public.contains(&*secret.text)
+                && !matches!(secret.origin, Origin::Variable(_))
+                && !self.undoubted.contains(&*secret.text)
+        };
+        self.secrets.retain(|secret| !is_public(secret) && !self.identifiers.contains(&*secret.text));
+
+        let is_key_like = |value: &String| {
+            let is_path = value.contains('/') && !value.starts_with("https://");
+            value.len() >= SHORTEST_PIECE && !value.contains(char::is_whitespace) && !is_path && !is_locator(value)
+        };
+        let in_documents = self.secrets.iter().flat_map(|secret| document_values(&secret.text)).filter(is_key_like);
+        self.bystanders.extend(in_documents.map(Cow::Owned));
+        let bystanders =
+            self.bystanders.into_iter().filter(|text| !is_commonplace(text) && !self.public.contains(text));
+        let bystanders = bystanders.map(|text| Secret { text, origin: Origin::Suspected }).collect();
+        [self.secrets, bystanders].map(Secrets::new)
+    }
+}

@@ -1,0 +1,33 @@
+//! Walks over the strings and numbers in a value.
+
+use std::borrow::Cow;
+
+use crate::json::Kind;
+use crate::plan::Value;
+
+/// Calls `each` with every string and number in `value` for which `wanted` holds. It does not look
+/// into a container for which `enter` does not.
+pub(super) fn scalars<'a>(
+    value: Value<'a>,
+    enter: fn(Value<'a>) -> bool,
+    wanted: fn(Value<'a>) -> bool,
+    each: &mut impl FnMut(Cow<'a, str>),
+) {
+    match value.kind() {
+        Some(Kind::Array) if enter(value) => {
+            value.items().into_iter().for_each(|item| scalars(item, enter, wanted, each))
+        }
+        Some(Kind::Object) if enter(value) => {
+            value.entries().into_iter().for_each(|(_, member)| scalars(member, enter, wanted, each))
+        }
+        Some(Kind::String | Kind::Number) if wanted(value) => {
+            value.as_str().or(value.as_number().map(|number| number.text().into())).into_iter().for_each(each);
+        }
+        _ => {}
+    }
+}
+
+/// Calls `each` with every marked string and number in `value`.
+pub(super) fn marked_scalars<'a>(value: Value<'a>, each: &mut impl FnMut(Cow<'a, str>)) {
+    scalars(value, Value::has_sensitive, Value::is_sensitive, each);
+}
