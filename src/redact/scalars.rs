@@ -31,3 +31,14 @@ pub(super) fn scalars<'a>(
 pub(super) fn marked_scalars<'a>(value: Value<'a>, each: &mut impl FnMut(Cow<'a, str>)) {
     scalars(value, Value::has_sensitive, Value::is_sensitive, each);
 }
+
+/// Gathers the keys of strings in maps that are marked as a whole. Short ones are words that any path may have.
+pub(super) fn marked_keys<'a>(value: Value<'a>, keys: &mut Vec<Cow<'a, str>>) {
+    const SHORTEST: usize = 12;
+    for (key, member) in if value.has_sensitive() { value.entries() } else { Vec::new() } {
+        match member.kind() {
+            Some(Kind::String) if value.is_sensitive() && key.len() >= SHORTEST => keys.push(key),
+            _ => marked_keys(member, keys),
+        }
+    }
+}

@@ -6,8 +6,10 @@ use foldhash::HashSet;
 
 use super::commonplace::{is_commonplace, is_setting};
 use super::encodings::{MOST_LAYERS, whole_base64};
+use super::found::{Origin, Secret};
 use super::pieces::document_values;
-use super::scalars::marked_scalars;
+use super::scalars::{marked_keys, marked_scalars};
+use super::secrets::Secrets;
 use super::{Redactor, SENSITIVE, Shown, Text, UNKNOWN, inline, words};
 use crate::json::{Json, Kind};
 use crate::plan::Value;
@@ -16,6 +18,8 @@ use crate::plan::Value;
 pub struct ValueRedactor<'r, 'a> {
     redactor: &'r Redactor<'a>,
     marked_nearby: HashSet<Cow<'r, str>>,
+    /// Those of the maps that are marked as a whole, which an unmarked copy such as `tags_all` repeats.
+    marked_keys: Secrets<'r>,
 }
 
 impl<'r, 'a> ValueRedactor<'r, 'a> {
@@ -29,7 +33,10 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
             });
         }
         marked_nearby.remove("");
-        Self { redactor, marked_nearby }
+        let mut keys = Vec::new();
+        siblings.iter().for_each(|&value| marked_keys(value, &mut keys));
+        let keys = keys.into_iter().map(|text| Secret { text, origin: Origin::Suspected });
+        Self { redactor, marked_nearby, marked_keys: Secrets::new(keys.collect()) }
     }
 
     /// The value, and whether any of it was hidden. An absent value shows as null.
@@ -61,7 +68,11 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
 
     /// An attribute path, whose keys are plan text too.
     pub fn path(&self, path: &str) -> Text {
-        self.redactor.text(path)
+        self.redactor.text(&self.key(path))
+    }
+
+    fn key<'t>(&self, key: &'t str) -> Cow<'t, str> {
+        self.redactor.without(key, self.marked_keys.copies(key.as_bytes()).map(|(_, at)| at).collect())
     }
 
     fn string<'t>(&self, text: &'t str, layers: usize) -> Cow<'t, str> {
@@ -119,7 +130,7 @@ impl Writer<'_, '_, '_> {
         match json.kind() {
             Kind::Array => self.list(['[', ']'], value.items(), Self::value),
             Kind::Object => self.list(['{', '}'], value.entries(), |writer, (key, member)| {
-                let shown = writer.rules.redactor.without_copies(&key);
+                let shown = writer.rules.key(&key);
                 writer.hid |= shown != key;
                 writer.quoted(&shown);
                 writer.json.push(':');

@@ -180,6 +180,14 @@ fn a_sensitive_output_is_hidden_in_the_other_plans_of_a_run() {
 }
 
 #[test]
+fn the_keys_of_a_marked_map_are_hidden_where_its_resource_repeats_them() {
+    let side = |tags: Value| json!({"tags": tags, "tags_all": tags, "copies": [tags]});
+    let edit = Resource::update("t.a", side(json!({"a": "1"})), side(json!({"customer-zq9plant": "2"})));
+    let output = every_format(&PlanBuilder::of([edit.sensitive(json!({"tags": true}))]));
+    assert!(output.contains("tags_all.(sensitive)") && !output.contains("zq9plant"), "{output}");
+}
+
+#[test]
 fn a_plan_without_marks_shows_no_value() {
     let plan = PlanBuilder::of([Resource::update("t.a", json!({"a": "hunter1"}), json!({"a": "hunter2"}))]);
     assert!(every_format(&plan).contains("hunter2"));
