@@ -85,7 +85,7 @@ fn audit_plan(plan: &Plan, name: &str, stack: &Stack, options: &Options) -> Resu
     let index = Index::new(plan);
     let facts = Facts::new(plan, &index, &source, &options.config.knowledge);
     let (redactor, mut diffs) = rayon::join(|| Redactor::new(plan), || diff::diff_changed(&facts));
-    diffs.par_iter_mut().for_each(|diff| redactor.mark_rotated(&mut diff.attributes));
+    diffs.par_iter_mut().for_each(|diff| redactor.mark_rotated(&diff.resource.address, &mut diff.attributes, &facts));
     let cx = Context::new(&facts, &diffs, &redactor);
 
     let name = redact::plain(name);

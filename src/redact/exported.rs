@@ -38,7 +38,7 @@ impl Exported {
         self.0.dedup();
         let secrets = self.0.into_iter().map(|text| Secret { text: text.into(), origin: Origin::Suspected });
         let [secrets, bystanders] = [secrets.collect(), Vec::new()].map(Secrets::new);
-        let redactor = Redactor { secrets, bystanders, plan_has_marks: true };
+        let redactor = Redactor { secrets, bystanders, secret_variables: Default::default(), plan_has_marks: true };
         texts.filter(|text| redactor.has_secret(text)).for_each(|text| *text = redactor.text(text));
         values
             .filter(|value| redactor.has_secret(value.json()))

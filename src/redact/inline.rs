@@ -5,17 +5,18 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::commonplace::is_setting;
-use super::{credentials, words};
+use super::{commands, credentials, words};
 use crate::plan::says_secret;
 
 /// The parts of `text` to hide, in no order. They may overlap.
 pub(super) fn secret_spans(text: &str) -> Vec<Range<usize>> {
-    [credentials::spans(text), assigned(text), introduced(text)].concat()
+    [credentials::spans(text), commands::spans(text), assigned(text), introduced(text)].concat()
 }
 
 fn assigned(text: &str) -> Vec<Range<usize>> {
     let is_manifest = text.contains("kind: Secret") || text.contains(r#""kind": "Secret""#);
     let (mut spans, mut hidden_to, mut value_is_secret) = (Vec::new(), 0, false);
+    let mut last_value = None;
     for at in memchr::memchr2_iter(b'=', b':', text.as_bytes()) {
         if at < hidden_to || !is_assignment(text, at) {
             continue;
@@ -24,6 +25,12 @@ fn assigned(text: &str) -> Vec<Range<usize>> {
         if name.eq_ignore_ascii_case("name") {
             // `- name: DB_PASSWORD` speaks for the `value:` that follows it.
             value_is_secret = says_secret(first_word(&text[at + 1..]));
+            // Unless it starts an item, it also speaks for the one just before it.
+            let precedes = |&from: &usize| value_is_secret && stays_in_item(&text[from..at]);
+            if let Some(span) = last_value.take().filter(precedes).and_then(|from| assigned_value(text, from)) {
+                hidden_to = span.end;
+                spans.push(span);
+            }
         } else if says_secret(name)
             || (value_is_secret && name.eq_ignore_ascii_case("value"))
             || (is_manifest && matches!(name, "data" | "stringData"))
@@ -34,10 +41,17 @@ fn assigned(text: &str) -> Vec<Range<usize>> {
                 true => spans.extend(nested_values(text, span)),
                 false => spans.push(span),
             }
+        } else if name.eq_ignore_ascii_case("value") {
+            last_value = Some(at + 1);
         }
     }
     spans.retain(|span| !is_setting(text[span.clone()].trim_matches(['"', '\'', ','])));
     spans
+}
+
+/// Whether `between` leads from one member of a list item to a later one.
+fn stays_in_item(between: &str) -> bool {
+    !between.lines().skip(1).any(|line| line.trim_start().starts_with('-'))
 }
 
 /// The value on each line of nested YAML, so that its keys stay readable.

@@ -2,6 +2,7 @@
 //! every value of a plan too old to have marks, and copies of secrets wherever they turn up.
 
 mod collect;
+mod commands;
 mod commonplace;
 mod credentials;
 mod encodings;
@@ -18,6 +19,8 @@ mod values;
 
 use std::borrow::Cow;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 pub(crate) use exported::Exported;
 pub use found::Origin;
@@ -43,6 +46,8 @@ pub struct Redactor<'a> {
     secrets: Secrets<'a>,
     /// Hidden in values, but not in addresses and paths.
     bystanders: Secrets<'a>,
+    /// The root variables that hold one of `secrets`.
+    secret_variables: HashSet<&'a str>,
     plan_has_marks: bool,
 }
 
@@ -50,7 +55,10 @@ impl<'a> Redactor<'a> {
     /// Gathers the plan's secrets.
     pub fn new(plan: &'a Plan<'a>) -> Self {
         let [secrets, bystanders] = collect::secrets(plan);
-        Self { secrets, bystanders, plan_has_marks: plan.has_marks() }
+        let holding = (plan.variables.iter())
+            .filter(|(_, variable)| variable.value.is_some_and(|value| secrets.occur_in(value.raw())));
+        let secret_variables = holding.map(|(name, _)| name.as_ref()).collect();
+        Self { secrets, bystanders, secret_variables, plan_has_marks: plan.has_marks() }
     }
 
     /// An address, a path or a message, without the secrets in it.

@@ -43,8 +43,9 @@ impl ChangeLister<'_, '_> {
                 _ => Vec::new(),
             };
             attributes.iter_mut().for_each(|change| change.path.0.insert(0, Step::Key("value".into())));
-            self.cx.redactor.mark_rotated(&mut attributes);
-            self.with_attributes(&Address::output(name), output, &attributes)
+            let address = Address::output(name);
+            self.cx.redactor.mark_rotated(&address, &mut attributes, self.cx);
+            self.with_attributes(&address, output, &attributes)
         };
         changed.map(entry).collect()
     }

@@ -64,6 +64,13 @@ fn a_name_that_says_secret_hides_its_value_at_any_depth() {
         json!({"script": "PASSWORD=\\\nhunter2"}),
         json!({"script": "ENV DB_PASSWORD hunter2"}),
         json!({"script": "mysql --password \"hunter2\" shop"}),
+        json!({"script": "/usr/bin/curl -s \\\n  -u admin:hunter2 https://example.com"}),
+        json!({"script": "curl --user \"admin:one hunter2\" https://example.com"}),
+        json!({"script": "docker login -u app -p hunter2"}),
+        json!({"script": "mysql -uroot -phunter2 shop"}),
+        json!({"script": "mysql -uroot -p\"one hunter2\" shop"}),
+        json!({"script": "mysql -uroot -p'one hunter2' shop"}),
+        json!({"manifest": "env:\n- value: hunter2\n  name: DB_PASSWORD\n"}),
         json!({"script": "CREATE USER app WITH PASSWORD 'hunter2';"}),
         json!({"settings": "<db><password>hunter2</password></db>"}),
         json!({"variables": {"DB_PASSWORD_READONLY": "hunter2", "ConnectionStrings__Default": "hunter2"}}),
@@ -80,6 +87,9 @@ fn a_name_that_says_secret_hides_its_value_at_any_depth() {
     assert!(!files.contains(&encoded) && files.contains("/etc/app"));
     for text in ["https://registry:8443/app@sha256", "login --password-stdin host", "auth:\n  a: 1\nreplicas: 7"] {
         assert!(shown(json!({ "text": text })).contains(text.rsplit('\n').next().unwrap()), "{text}");
+    }
+    for text in ["curl example.com\nrun -u kept", "mysql -p kept", "- name: A\n  value: kept\n- name: TOKEN\n"] {
+        assert!(shown(json!({ "text": text })).contains("kept"), "{text}");
     }
     let readable = shown(json!({"TOKEN_TTL": "3600s", "secret_arn": "arn:aws:secretsmanager:r:1:secret:mailer"}));
     assert!(readable.contains("3600s") && readable.contains(":secret:mailer"));
@@ -108,6 +118,23 @@ fn what_gives_way_to_a_secret_is_hidden_since_it_may_be_the_one_before() {
     let rotated = output("#!/bin/sh\njoin zq9before\n", "#!/bin/sh\njoin zq9today\n");
     assert!(!rotated.contains("zq9") && rotated.contains("41 -> 42"), "{rotated}");
     assert!(output("join zq9today quietly", "join zq9today loudly").contains("join (sensitive) quietly"));
+}
+
+#[test]
+fn what_gives_way_to_an_unknown_value_is_hidden_if_a_secret_variable_feeds_it() {
+    let output = |variable: &str| {
+        let edit = Resource::update("t.a", json!({"script": "join zq9before"}), json!({}));
+        let expressions = json!({"script": {"references": [format!("var.{variable}")]}});
+        let block = json!({"address": "t.a", "mode": "managed", "type": "t", "name": "a", "expressions": expressions});
+        let root = json!({"resources": [block], "variables": {"join_token": {}, "zone": {}}});
+        every_format(
+            &PlanBuilder::of([edit.change("after_unknown", json!({"script": true}))])
+                .with("variables", json!({"join_token": {"value": "zq9today"}, "zone": {"value": "north"}}))
+                .with("configuration", json!({ "root_module": root })),
+        )
+    };
+    assert!(!output("join_token").contains("zq9"));
+    assert!(output("zone").contains("zq9before"));
 }
 
 #[test]
