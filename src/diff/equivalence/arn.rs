@@ -44,6 +44,8 @@ fn is_at_home(arn: &Arn, place: Place) -> bool {
     let region = region.or_else(|| place.unchanged("region").map(Into::into));
     // The copies of a multi-Region key share their id.
     let needs_region = may_be_foreign(arn) || arn.resource.starts_with("key/mrk-");
-    account.map_or(!may_be_foreign(arn), |account| account == arn.account)
+    // A key's id is unique, but finds no key of another account. A replacement is never called spurious, so may guess.
+    let needs_account = may_be_foreign(arn) || (arn.service == "kms" && !place.resource.action().is_replace());
+    account.map_or(!needs_account, |account| account == arn.account)
         && (arn.region.is_empty() || region.map_or(!needs_region, |region| region == arn.region))
 }

@@ -64,7 +64,9 @@ fn a_bare_name_means_the_resources_own_account_and_region() {
             ("arn:aws:kms:us-west-2:111122223333:key/1", "alias/a"),
         ],
     );
-    assert_real(place, &[alias]);
+    let key = ("arn:aws:kms:us-west-2:111122223333:key/1", "1");
+    assert_pairs(&home, place, Some("arn-or-id"), &[key]);
+    assert_real(place, &[alias, key]);
     assert_real(("aws_lambda_permission", "function_name"), &[("arn:aws:lambda:us-west-2:1:function:f:live", "f")]);
 }
 
