@@ -1,8 +1,13 @@
 //! Paths as reports name them: from the root of the git repository.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+
+/// `path` with its links resolved, or as given if it does not exist.
+pub fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
 
 /// The nearest folder at or above the absolute `path` that has a `.git`.
 pub fn root(path: &Path) -> Option<&Path> {

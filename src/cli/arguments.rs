@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::config::{Allowance, FailOn};
 use crate::report::formats::{Format, RenderOptions};
+use crate::repository::canonical;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -114,11 +115,9 @@ pub(super) struct AuditArguments {
 impl AuditArguments {
     /// A file that `--output` would write over another report, or over a plan.
     pub fn clobbered(&self) -> Option<&Path> {
-        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let mut taken: HashSet<_> = self.inputs.iter().map(|input| identity(input)).collect();
-        let is_device = |file: &&Path| file.metadata().is_ok_and(|existing| !existing.is_file());
-        let files = self.output.iter().map(|output| &*output.file);
-        files.filter(|file| !is_device(file)).find(|file| !taken.insert(identity(file)))
+        let mut taken: HashSet<_> = self.inputs.iter().map(|input| canonical(input)).collect();
+        let mut files = self.output.iter().filter(|output| !output.is_device()).map(|output| &*output.file);
+        files.find(|file| !taken.insert(canonical(file)))
     }
 }
 
@@ -130,6 +129,11 @@ pub(super) struct Output {
 }
 
 impl Output {
+    /// Whether something other than a file is there already.
+    pub fn is_device(&self) -> bool {
+        self.file.metadata().is_ok_and(|existing| !existing.is_file())
+    }
+
     fn parse(text: &str) -> Result<Self, String> {
         let (format, file) = text
             .split_once('=')

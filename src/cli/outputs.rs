@@ -7,6 +7,7 @@ use std::path::Path;
 use super::arguments::{AuditArguments, Output};
 use crate::report::Report;
 use crate::report::formats::{Format, RenderOptions, defuse};
+use crate::repository::canonical;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -74,11 +75,11 @@ fn write_file(report: &Report, output: &Output, options: &RenderOptions) -> io::
     };
     // A device or a pipe cannot be replaced, and holds nothing that could be left half written.
     if output.file.parent().is_some_and(|folder| ["/dev", "/dev/fd"].map(Path::new).contains(&folder))
-        || fs::metadata(&output.file).is_ok_and(|existing| !existing.is_file())
+        || output.is_device()
     {
         return render(&File::options().append(true).open(&output.file)?);
     }
-    let target = fs::canonicalize(&output.file).unwrap_or_else(|_| output.file.clone());
+    let target = canonical(&output.file);
     let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let draft = tempfile::Builder::new().prefix(".planguard").make_in(folder, |path| File::create_new(path))?;
     render(draft.as_file())?;

@@ -35,6 +35,7 @@ pub(crate) use reference::{Reference, Step, Subject};
 
 use crate::plan::Plan;
 use crate::plan::configuration::{ModuleId, ModuleTree};
+use crate::repository::canonical;
 
 /// Where a plan's source may be.
 #[derive(Clone, Debug, Default)]
@@ -194,8 +195,4 @@ impl<'a> Source<'a> {
 
 fn is_local(source: &str) -> bool {
     ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
-}
-
-fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
