@@ -69,9 +69,11 @@ impl<'a> Found<'a> {
     }
 
     fn marked(&mut self, value: Value<'a>, origin: Origin<'a>) {
+        if !value.has_sensitive() {
+            return;
+        }
         let items = value.items();
         match value.kind() {
-            _ if !value.has_sensitive() => {}
             Some(Kind::Object) => {
                 for (key, member) in value.entries() {
                     let origin = if says_locator(&key) { Origin::Suspected } else { origin };

@@ -21,8 +21,11 @@ const JOINED: [&str; 4] = ["mysql", "mysqladmin", "mysqldump", "mariadb"];
 
 /// The parts of `text` to hide, in order.
 pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
+    if !text.contains(" -") {
+        return Vec::new();
+    }
     let (mut spans, mut program, mut previous, mut read_to) = (Vec::new(), "", "", 0);
-    for span in words(if text.contains(" -") { text } else { "" }) {
+    for span in words(text) {
         let word = &text[span.clone()];
         let starts_line = text[read_to..span.start].contains('\n') && previous != "\\";
         if starts_line || matches!(word, "|" | "&&" | "||") {

@@ -1,6 +1,5 @@
 //! Secrets that one plan of a run hands to another through its outputs, where they arrive with no mark.
 
-use super::found::{Origin, Secret};
 use super::scalars::marked_scalars;
 use super::secrets::Secrets;
 use super::{Redactor, SENSITIVE, Shown, Text};
@@ -36,8 +35,7 @@ impl Exported {
         }
         self.0.sort_unstable();
         self.0.dedup();
-        let secrets = self.0.into_iter().map(|text| Secret { text: text.into(), origin: Origin::Suspected });
-        let [secrets, bystanders] = [secrets.collect(), Vec::new()].map(Secrets::new);
+        let (secrets, bystanders) = (Secrets::suspected(self.0.into_iter().map(Into::into)), Secrets::new(Vec::new()));
         let redactor = Redactor { secrets, bystanders, secret_variables: Default::default(), plan_has_marks: true };
         texts.filter(|text| redactor.has_secret(text)).for_each(|text| *text = redactor.text(text));
         values

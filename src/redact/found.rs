@@ -121,7 +121,6 @@ impl<'a> Found<'a> {
         self.bystanders.extend(in_documents.map(Cow::Owned));
         let bystanders =
             self.bystanders.into_iter().filter(|text| !is_commonplace(text) && !self.public.contains(text));
-        let bystanders = bystanders.map(|text| Secret { text, origin: Origin::Suspected }).collect();
-        [self.secrets, bystanders].map(Secrets::new)
+        [Secrets::new(self.secrets), Secrets::suspected(bystanders)]
     }
 }

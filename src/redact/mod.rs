@@ -109,7 +109,7 @@ impl<'a> Redactor<'a> {
         if spans.is_empty() {
             return self.without_copies(text);
         }
-        spans.extend(self.secrets.copies(text.as_bytes()).map(|(_, at)| at));
+        spans.extend(self.secrets.spans(text));
         Cow::Owned(self.without_copies(&hide(text, spans)).into_owned())
     }
 
@@ -118,7 +118,7 @@ impl<'a> Redactor<'a> {
         if !self.has_secret(text) {
             return Cow::Borrowed(text);
         }
-        let mut text = hide(text, self.secrets.copies(text.as_bytes()).map(|(_, at)| at).collect());
+        let mut text = hide(text, self.secrets.spans(text));
         if self.has_secret(&text) {
             text = hide(&text, words(&text).filter(|word| self.has_secret(&text[word.clone()])).collect());
         }
@@ -127,7 +127,7 @@ impl<'a> Redactor<'a> {
 }
 
 /// The places of what stands between white space and double quotes.
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut start = 0;
     let places = text.split(|character: char| character.is_ascii_whitespace() || character == '"').map(move |word| {
         let range = start..start + word.len();

@@ -35,7 +35,10 @@ pub(super) fn marked_scalars<'a>(value: Value<'a>, each: &mut impl FnMut(Cow<'a,
 /// Gathers the keys of strings in maps that are marked as a whole. Short ones are words that any path may have.
 pub(super) fn marked_keys<'a>(value: Value<'a>, keys: &mut Vec<Cow<'a, str>>) {
     const SHORTEST: usize = 12;
-    for (key, member) in if value.has_sensitive() { value.entries() } else { Vec::new() } {
+    if !value.has_sensitive() {
+        return;
+    }
+    for (key, member) in value.entries() {
         match member.kind() {
             Some(Kind::String) if value.is_sensitive() && key.len() >= SHORTEST => keys.push(key),
             _ => marked_keys(member, keys),

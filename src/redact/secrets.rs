@@ -4,13 +4,14 @@
 //! time. Aho-Corasick gives the same answers, but for thousands of random strings its automaton
 //! takes longer to build than the rest of an audit.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::commonplace::SHORTEST_SECRET;
 use super::encodings::any_reading;
-use super::found::Secret;
+use super::found::{Origin, Secret};
 
 /// A long secret is known by this many bytes from its middle, where formats put no fixed header.
 /// That still finds a copy whose ends were edited.
@@ -42,6 +43,11 @@ impl<'a> Secrets<'a> {
         let mut secrets = Self { all: Vec::new(), filed: HashMap::default(), sieve };
         all.iter().enumerate().for_each(|(at, secret)| secrets.file(at, pattern(&secret.text)));
         Self { all, ..secrets }
+    }
+
+    /// Texts to hide that no finding will name.
+    pub fn suspected(texts: impl IntoIterator<Item = Cow<'a, str>>) -> Self {
+        Self::new(texts.into_iter().map(|text| Secret { text, origin: Origin::Suspected }).collect())
     }
 
     /// Takes the least used run, so that secrets with a common prefix do not pile up under it.
@@ -81,6 +87,11 @@ impl<'a> Secrets<'a> {
         })
     }
 
+    /// Where the verbatim copies are.
+    pub fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        self.copies(text.as_bytes()).map(|(_, at)| at).collect()
+    }
+
     /// Whether there is a copy, verbatim or encoded.
     pub fn occur_in(&self, text: &str) -> bool {
         !self.is_empty() && any_reading(text.as_bytes(), &mut |reading| self.copies(reading).next().is_some())
@@ -114,11 +125,10 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::redact::Origin;
 
     fn copies(secrets: &[String], text: &str) -> Vec<(usize, usize)> {
-        let all = secrets.iter().map(|text| Secret { text: text.into(), origin: Origin::Suspected });
-        Secrets::new(all.collect()).copies(text.as_bytes()).map(|(_, at)| (at.start, at.end)).sorted().collect()
+        let spans = Secrets::suspected(secrets.iter().map(Cow::from)).spans(text);
+        spans.into_iter().map(|at| (at.start, at.end)).sorted().collect()
     }
 
     proptest! {

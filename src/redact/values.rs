@@ -6,7 +6,6 @@ use foldhash::HashSet;
 
 use super::commonplace::{is_commonplace, is_setting};
 use super::encodings::{MOST_LAYERS, whole_base64};
-use super::found::{Origin, Secret};
 use super::pieces::document_values;
 use super::scalars::{marked_keys, marked_scalars};
 use super::secrets::Secrets;
@@ -24,8 +23,9 @@ pub struct ValueRedactor<'r, 'a> {
 
 impl<'r, 'a> ValueRedactor<'r, 'a> {
     pub(super) fn new(redactor: &'r Redactor<'a>, siblings: &[Value<'r>]) -> Self {
-        let mut marked_nearby = HashSet::default();
+        let (mut marked_nearby, mut keys) = (HashSet::default(), Vec::new());
         for &value in siblings {
+            marked_keys(value, &mut keys);
             marked_scalars(value, &mut |text| {
                 // Helm repeats a release's values, without their mark, in its metadata.
                 let inside = document_values(&text).into_iter().filter(|value| !is_commonplace(value));
@@ -33,10 +33,7 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
             });
         }
         marked_nearby.remove("");
-        let mut keys = Vec::new();
-        siblings.iter().for_each(|&value| marked_keys(value, &mut keys));
-        let keys = keys.into_iter().map(|text| Secret { text, origin: Origin::Suspected });
-        Self { redactor, marked_nearby, marked_keys: Secrets::new(keys.collect()) }
+        Self { redactor, marked_nearby, marked_keys: Secrets::suspected(keys) }
     }
 
     /// The value, and whether any of it was hidden. An absent value shows as null.
@@ -72,7 +69,7 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
     }
 
     fn key<'t>(&self, key: &'t str) -> Cow<'t, str> {
-        self.redactor.without(key, self.marked_keys.copies(key.as_bytes()).map(|(_, at)| at).collect())
+        self.redactor.without(key, self.marked_keys.spans(key))
     }
 
     fn string<'t>(&self, text: &'t str, layers: usize) -> Cow<'t, str> {
@@ -99,7 +96,7 @@ impl<'r, 'a> ValueRedactor<'r, 'a> {
                 inline::secret_spans(text).into_iter().chain(encoded).collect()
             }
         };
-        spans.extend(self.redactor.bystanders.copies(text.as_bytes()).map(|(_, at)| at));
+        spans.extend(self.redactor.bystanders.spans(text));
         self.redactor.without(text, spans)
     }
 }
