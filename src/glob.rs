@@ -20,6 +20,9 @@ impl From<String> for Glob {
 /// Whether `text` fits a pattern that is used once. Nearly all have one `*` at most, which needs no matcher to be built.
 pub(crate) fn fits(pattern: &str, text: &str) -> bool {
     let is_wild = |byte: u8| matches!(byte, b'*' | b'?');
+    if pattern.bytes().next().is_some_and(|first| !is_wild(first) && text.bytes().next() != Some(first)) {
+        return false;
+    }
     let Some(at) = pattern.bytes().position(is_wild) else { return pattern == text };
     match pattern[at..].strip_prefix('*').filter(|end| !end.bytes().any(is_wild)) {
         Some(end) => text.strip_prefix(&pattern[..at]).is_some_and(|rest| rest.ends_with(end)),

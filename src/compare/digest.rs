@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use derive_more::{AsRef, Display};
+use derive_more::AsRef;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest as _, Sha256};
 
@@ -16,9 +16,8 @@ const BYTES: usize = 15;
 const SHORTEST_KEY: usize = 16;
 
 /// The start of a SHA-256. It prints as base64.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, AsRef, Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, AsRef)]
 #[as_ref([u8])]
-#[display("{}", base64::display::Base64Display::new(_0, &URL_SAFE_NO_PAD))]
 pub(crate) struct Digest([u8; BYTES]);
 
 impl Digest {
@@ -38,8 +37,23 @@ impl Digest {
         Self(std::array::from_fn(|at| hash[at]))
     }
 
+    /// Hands on `prefix` and the digest as it prints. A report has a dozen for each change, so this allocates nothing.
+    pub fn with_text<T>(self, prefix: &str, read: impl FnOnce(&str) -> T) -> T {
+        let mut text = [0; 2 * BYTES];
+        let (start, rest) = text.split_at_mut(prefix.len());
+        start.copy_from_slice(prefix.as_bytes());
+        let length = prefix.len() + URL_SAFE_NO_PAD.encode_slice(self.0, rest).unwrap_or_default();
+        read(str::from_utf8(&text[..length]).unwrap_or_default())
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         URL_SAFE_NO_PAD.decode(text).ok()?.try_into().ok().map(Self)
+    }
+}
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.with_text("", |text| f.write_str(text))
     }
 }
 

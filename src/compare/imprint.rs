@@ -51,9 +51,9 @@ impl Serialize for Imprint {
         match self {
             Self::Unset => serializer.serialize_none(),
             Self::Unknown => serializer.serialize_str("?"),
-            Self::Plain(digest) => serializer.collect_str(digest),
-            Self::Keyed(digest) => serializer.collect_str(&format_args!("{KEYED}{digest}")),
-            Self::Hidden(digest) => serializer.collect_str(&format_args!("{HIDDEN}{digest}")),
+            Self::Plain(digest) => digest.with_text("", |text| serializer.serialize_str(text)),
+            Self::Keyed(digest) => digest.with_text(KEYED, |text| serializer.serialize_str(text)),
+            Self::Hidden(digest) => digest.with_text(HIDDEN, |text| serializer.serialize_str(text)),
             Self::Object(members) => members.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
         }

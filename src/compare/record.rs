@@ -160,8 +160,9 @@ impl<'r, 'a> Recorder<'r, 'a> {
     fn values(&mut self, subject: &Subject<'a>, printer: &Printer, spelling: Spelling) -> BTreeMap<String, Imprint> {
         // A mark anywhere in an object hides the copies beside it.
         let new_object = subject.resource.filter(|_| subject.verb == Verb::Create && !subject.after.has_sensitive());
-        let mut values = BTreeMap::new();
-        for (name, value) in subject.attributes() {
+        let attributes = subject.attributes();
+        let mut values = Vec::with_capacity(attributes.len());
+        for (name, value) in attributes {
             let make = || spelling.member(&name, |spelling| printer.imprint(value, spelling));
             let imprint = match new_object.zip(value.known()) {
                 _ if value.is_unknown() => Imprint::Unknown,
@@ -178,10 +179,10 @@ impl<'r, 'a> Recorder<'r, 'a> {
                 None => make(),
             };
             if imprint != Imprint::Unset {
-                values.insert(escape_controls(&name).into_owned(), imprint);
+                values.push((escape_controls(&name).into_owned(), imprint));
             }
         }
-        values
+        values.into_iter().collect()
     }
 }
 
@@ -213,8 +214,12 @@ fn add_edits(record: &mut Record, subject: &Subject, printer: &Printer, spelling
 /// The elements of the old list that the new one lacks. Of a list that is wholly unknown, nobody can tell.
 pub(super) fn removed<'a>(before: Value<'a>, after: Value, spelling: Spelling, plan: &Plan) -> Vec<Value<'a>> {
     let mut old = if after.is_unknown() || before.is_sensitive() { Vec::new() } else { before.items() };
+    // What is written alike has one digest, so only the rest needs hashing.
+    let new = if old.is_empty() { Vec::new() } else { after.items() };
+    let written: HashSet<_> = new.iter().filter_map(|item| Some(item.known()?.raw())).collect();
+    old.retain(|item| item.known().is_none_or(|json| !written.contains(json.raw())));
     if !old.is_empty() {
-        let kept: HashSet<_> = after.items().into_iter().map(|item| digest(item, spelling.element(), plan)).collect();
+        let kept: HashSet<_> = new.into_iter().map(|item| digest(item, spelling.element(), plan)).collect();
         old.retain(|item| !kept.contains(&digest(*item, spelling.element(), plan)));
     }
     old

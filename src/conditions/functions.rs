@@ -14,7 +14,7 @@ use crate::knowledge::catalogues::Catalogue;
 use crate::plan::Side;
 use crate::source::Call;
 
-/// Their names in order, and how many arguments each takes.
+/// Their names, and how many arguments each takes.
 pub(super) const FUNCTIONS: &[(&str, RangeInclusive<usize>)] = &[
     ("address_of", 1..=1),
     ("changed", 1..=1),
@@ -61,7 +61,7 @@ impl<'c, 'g> Evaluator<'c, 'g> {
     /// `None` if the call is of another function.
     pub(super) fn plan_function(&self, call: &'c Call, scope: &Scope<'c>) -> Option<Value> {
         let name = call.function.as_str();
-        FUNCTIONS.binary_search_by_key(&name, |(own, _)| own).ok()?;
+        FUNCTIONS.iter().find(|(own, _)| *own == name)?;
         let given = self.all(&call.arguments, scope);
         // Where an argument is not set, it refers to nothing in any instance.
         let argument = given.first().and_then(|value| self.spot(value));

@@ -1,7 +1,7 @@
 //! Steps into values: attributes, indexes and splats.
 
 use super::{Contribution, Evaluator, Knownness, Refinement, Scope, Shape, Value, World};
-use crate::source::{Access, Step};
+use crate::source::{Access, Expr, Step};
 
 /// No provider nests its blocks deeper.
 const MAX_STEPS: usize = 64;
@@ -9,6 +9,7 @@ const MAX_STEPS: usize = 64;
 impl<'e, W: World<'e>> Evaluator<'e, W> {
     pub(super) fn access(&self, base: Value, steps: &'e [Access], scope: &Scope<'e, W::Site>) -> Value {
         steps.iter().fold(base, |value, step| match step {
+            Access::Key(Expr::Text(name)) if name.is_ascii() => self.step(&value, &Step::Key(name.to_string().into())),
             Access::Key(key) => self.index(&value, &self.evaluate(key, scope)),
             Access::Splat(inner) => match self.force(&value) {
                 Value::Null => Value::list([]),

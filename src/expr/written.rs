@@ -42,7 +42,8 @@ impl Expression {
         let is_name = |one: char| one.is_ascii_alphanumeric() || one == '_';
         let is_whole =
             |(at, _)| !self.text[..at].ends_with(is_name) && !self.text[at + word.len()..].starts_with(is_name);
-        self.text.match_indices(word).any(|(at, found): (usize, &str)| is_whole((at, found)))
+        // `contains` needs no searcher to be set up, and rules out most.
+        self.text.contains(word) && self.text.match_indices(word).any(|(at, found): (usize, &str)| is_whole((at, found)))
     }
 }
 

@@ -170,7 +170,11 @@ impl<'g> Block<'g> {
     pub fn instances_in(self, module: &str) -> impl ExactSizeIterator<Item = Instance<'g>> + Clone + use<'g> {
         let slots = self.slots();
         let start = slots.partition_point(|slot| self.module_of(slot) < module);
-        self.numbered(start..slots.partition_point(|slot| self.module_of(slot) <= module))
+        let is_inside = |slot: &Slot| self.module_of(slot) == module;
+        // Most blocks have one instance in a module, which spares the second search.
+        let is_alone = slots.get(start + 1).is_none_or(|next| !is_inside(next));
+        let rest = &slots[start..if is_alone { slots.len().min(start + 1) } else { slots.len() }];
+        self.numbered(start..start + rest.partition_point(is_inside))
     }
 
     /// Whether it has an instance. A module call has one if anything inside it has.

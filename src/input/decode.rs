@@ -25,7 +25,10 @@ pub type Bytes = Box<dyn Deref<Target = [u8]> + Send + Sync>;
 
 /// Reads a whole stream, up to the limit.
 pub fn read_stream(stream: impl Read) -> Result<Bytes, InputError> {
-    let mut bytes = Vec::new();
+    read_into(Vec::new(), stream)
+}
+
+fn read_into(mut bytes: Vec<u8>, stream: impl Read) -> Result<Bytes, InputError> {
     match stream.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 {
         0..=MAX_INPUT_BYTES => Ok(Box::new(bytes)),
         _ => Err(InputError::TooLarge),
@@ -38,7 +41,7 @@ pub fn read_file(path: &Path) -> Result<Bytes, InputError> {
     match file.metadata()?.len() {
         length if length > MAX_INPUT_BYTES => Err(InputError::TooLarge),
         length if length > PART_BYTES as u64 => Ok(Box::new(read_parts(file, length as usize)?)),
-        _ => read_stream(file),
+        length => read_into(Vec::with_capacity(length as usize), file),
     }
 }
 

@@ -3,6 +3,7 @@
 //! Nothing is parsed until it is looked at, and numbers stay text. A look-up scans its object,
 //! so walk a wide object with [`Json::entries`] instead of calling [`Json::get`] for each key.
 
+mod blocks;
 mod capture;
 mod equality;
 mod number;

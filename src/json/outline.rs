@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
-use itertools::Itertools;
+use wide::u16x8;
 
 use super::Json;
 use super::scan::{Members, past_separators};
@@ -16,8 +16,8 @@ pub(crate) struct Outline(OnceLock<Table>);
 /// A look-up costs what it must fetch from memory, so the hashes lie apart and close together.
 #[derive(Debug)]
 struct Table {
-    /// Of each key, with the number of its object in the lowest bit.
-    hashes: Box<[u16]>,
+    /// Of each key, with the number of its object in the lowest bit. The last eight are filled up with zeros.
+    hashes: Box<[[u16; 8]]>,
     /// Where each member starts and ends. The input's size limit keeps that within 32 bits.
     places: Box<[[u32; 2]]>,
 }
@@ -26,8 +26,8 @@ impl Outline {
     /// Like [`Json::get`] on each. Every call must pass the same `objects`.
     pub fn get<'a>(&self, objects: [Json<'a>; 2], key: &str) -> [Option<Json<'a>>; 2] {
         let (table, wanted, mut found) = (self.0.get_or_init(|| Table::of(objects)), hash(key), [None; 2]);
-        for at in table.hashes.iter().positions(|hash| hash & !1 == wanted) {
-            let (which, [start, end]) = (usize::from(table.hashes[at] & 1), table.places[at].map(|at| at as usize));
+        for (at, which) in table.matches(wanted) {
+            let [start, end] = table.places[at].map(|at| at as usize);
             found[which] = found[which].or_else(|| {
                 let (name, rest) = Members(objects[which].inside().get(start..end)?).next_key()?;
                 (name == key).then_some(Json(past_separators(rest)?))
@@ -38,6 +38,20 @@ impl Outline {
 }
 
 impl Table {
+    /// The members with this hash, each with the number of its object.
+    fn matches(&self, wanted: u16) -> impl Iterator<Item = (usize, usize)> {
+        let (mut read, mut hits) = (0, 0);
+        std::iter::from_fn(move || {
+            while hits == 0 {
+                hits = (u16x8::from_array(*self.hashes.get(read)?) | u16x8::splat(1)).simd_eq(wanted | 1).to_bitmask();
+                read += 1;
+            }
+            let at = (read - 1) * 8 + hits.trailing_zeros() as usize;
+            hits &= hits - 1;
+            (at < self.places.len()).then(|| (at, usize::from(self.hashes.as_flattened()[at] & 1)))
+        })
+    }
+
     fn of(objects: [Json; 2]) -> Self {
         const USUAL_MEMBERS: usize = 64;
         let (mut hashes, mut places) = (Vec::with_capacity(USUAL_MEMBERS), Vec::with_capacity(USUAL_MEMBERS));
@@ -50,7 +64,8 @@ impl Table {
                 places.push([std::mem::replace(&mut start, end), end]);
             }
         }
-        Self { hashes: hashes[..].into(), places: places[..].into() }
+        hashes.resize(hashes.len().next_multiple_of(8), 0);
+        Self { hashes: hashes.as_chunks().0.into(), places: places[..].into() }
     }
 }
 

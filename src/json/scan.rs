@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Json;
+use super::blocks::{BLOCK, Block, after_odd, next_quote_or_backslash};
 
 /// The values in the inside of an array.
 #[derive(Clone)]
@@ -72,9 +73,12 @@ fn is_separator(byte: u8) -> bool {
 
 #[inline]
 fn value_length(text: &[u8]) -> usize {
-    match text.first() {
-        Some(b'"') => string_end(text, 1),
-        Some(b'{' | b'[') => container(text).length,
+    match text {
+        [b'"', ..] => string_end(text, 1),
+        [b'n' | b't', ..] => "null".len(),
+        [b'f', ..] => "false".len(),
+        [b'{' | b'[', b'}' | b']', ..] => "[]".len(),
+        [b'{' | b'[', ..] => container(text).length,
         _ => text.iter().position(|&byte| is_separator(byte)).unwrap_or(text.len()),
     }
 }
@@ -94,19 +98,40 @@ fn string_end(text: &[u8], mut at: usize) -> usize {
 
 /// What stands between the quotes of each string in `text` that is not a key.
 pub(super) fn string_values(text: &str) -> impl Iterator<Item = &str> {
-    strings(text).filter_map(|(inside, rest)| (!rest.trim_ascii_start().starts_with(':')).then_some(inside))
+    strings(text).filter_map(|(inside, rest)| (!matches!(rest.as_bytes().trim_ascii_start(), [b':', ..])).then_some(inside))
 }
 
 /// Each string and key without its quotes, and all the text after it.
-pub(super) fn strings(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let next_string = move || {
-        let start = 1 + next_quote_or_backslash(text.as_bytes())?;
-        let end = string_end(text.as_bytes(), start);
-        let inside = text.get(start..end - 1)?;
-        text = text.get(end..)?;
-        Some((inside, text))
-    };
-    std::iter::from_fn(next_string)
+pub(super) fn strings(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut quotes = Quotes { text: text.as_bytes(), read: 0, left: 0, is_escaped: false };
+    std::iter::from_fn(move || {
+        let (start, end) = (quotes.next()?, quotes.next()?);
+        Some((text.get(start + 1..end)?, text.get(end + 1..)?))
+    })
+}
+
+/// The offsets of the quotes that start or end a string.
+struct Quotes<'a> {
+    text: &'a [u8],
+    read: usize,
+    /// Those of the last block that are yet to come.
+    left: u64,
+    is_escaped: bool,
+}
+
+impl Iterator for Quotes<'_> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        while self.left == 0 {
+            self.left = Block::of(self.text.get(self.read..)?).quotes(&mut self.is_escaped);
+            self.read += BLOCK;
+        }
+        let at = self.read - BLOCK + self.left.trailing_zeros() as usize;
+        self.left &= self.left - 1;
+        Some(at)
+    }
 }
 
 /// Whether the inside of a string has an escape in it.
@@ -115,43 +140,53 @@ pub(super) fn has_escape(inside: &str) -> bool {
     next_quote_or_backslash(inside.as_bytes()).is_some()
 }
 
-/// Tests eight bytes at a time. Most strings in a plan end before a call to `memchr` would pay off.
-#[inline]
-fn next_quote_or_backslash(text: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let zero_bytes = |word: u64| word.wrapping_sub(ONES) & !word & (ONES << 7);
-    let (words, tail) = text.as_chunks::<8>();
-    for (at, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
-        let hits = zero_bytes(word ^ (ONES * u64::from(b'"'))) | zero_bytes(word ^ (ONES * u64::from(b'\\')));
-        if hits != 0 {
-            return Some(at * 8 + hits.trailing_zeros() as usize / 8);
-        }
-    }
-    let in_tail = tail.iter().position(|byte| matches!(byte, b'"' | b'\\'))?;
-    Some(text.len() - tail.len() + in_tail)
-}
-
 pub(super) struct Extent {
     pub length: usize,
     pub depth: usize,
 }
 
 /// Measures the array or object that `text` starts with.
-#[inline]
 pub(super) fn container(text: &[u8]) -> Extent {
-    let (mut at, mut open, mut depth) = (0, 0usize, 0);
-    while let Some(&byte) = text.get(at) {
-        at += 1;
-        match byte {
-            b'"' => at = string_end(text, at),
-            b'{' | b'[' => {
-                open += 1;
-                depth = depth.max(open);
+    let (mut open, mut depth, mut is_escaped, mut in_string) = (0usize, 0, false, 0u64);
+    for start in (0..text.len()).step_by(BLOCK) {
+        let block = Block::of(&text[start..]);
+        let in_strings = after_odd(block.quotes(&mut is_escaped)) ^ in_string;
+        in_string = (in_strings >> (BLOCK - 1)).wrapping_neg();
+        let mut brackets = block.brackets() & !in_strings;
+        while brackets != 0 {
+            let at = start + brackets.trailing_zeros() as usize;
+            open = if matches!(text[at], b'{' | b'[') { open + 1 } else { open.saturating_sub(1) };
+            depth = depth.max(open);
+            if open == 0 {
+                return Extent { length: at + 1, depth };
             }
-            b'}' | b']' if open <= 1 => break,
-            b'}' | b']' => open -= 1,
-            _ => {}
+            brackets &= brackets - 1;
         }
     }
-    Extent { length: at, depth }
+    Extent { length: text.len(), depth }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde_json::json;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        // Runs of escapes, quotes and brackets that fall on every side of a block's end.
+        #[test]
+        fn finds_what_serde_wrote(texts in prop::collection::vec(r#"[\\"\[\]{}aé]{0,70}"#, 0..12)) {
+            let nested: Vec<_> = texts.iter().map(|text| json!([{ text: [text] }])).collect();
+            let written = json!(nested).to_string();
+            let items: Vec<_> = Json(&written).items().map(Json::raw).collect();
+            prop_assert_eq!(items, nested.iter().map(ToString::to_string).collect::<Vec<_>>());
+            prop_assert_eq!(container(written.as_bytes()).depth, if texts.is_empty() { 1 } else { 4 });
+            let found: Vec<_> = string_values(&written).map(|inside| format!("\"{inside}\"")).collect();
+            prop_assert_eq!(found, texts.iter().map(|text| json!(text).to_string()).collect::<Vec<_>>());
+        }
+    }
 }

@@ -93,6 +93,11 @@ impl Granting {
         }
     }
 
+    /// A path that starts with the same attribute as [`Granting::whole_path`].
+    pub fn outermost<'p>(&'p self, path: &'p Pattern) -> &'p Pattern {
+        path.strip_prefix('^').map(Pattern::new).or(self.each.as_deref()).unwrap_or(path)
+    }
+
     /// The top-level attribute that holds what is granted.
     pub fn attribute(&self) -> &str {
         self.each.as_deref().or_else(|| self.may.paths().next()).map_or("id", Pattern::attribute)

@@ -84,7 +84,7 @@ pub struct Table<R> {
     positions: OnceLock<HashMap<&'static str, usize>>,
     /// The keys with a `*` or a `?` in them, longest first.
     patterns: OnceLock<Vec<String>>,
-    parsed: Vec<OnceLock<Box<R>>>,
+    parsed: OnceLock<Vec<OnceLock<Box<R>>>>,
     added: BTreeMap<String, R>,
 }
 
@@ -92,8 +92,7 @@ impl<R: Row> Table<R> {
     pub(super) fn new(topic: &str, added: BTreeMap<String, R>) -> Self {
         let start = BUILTIN.partition_point(|row| row.topic() < topic);
         let builtin = &BUILTIN[start..BUILTIN.partition_point(|row| row.topic() <= topic)];
-        let parsed = builtin.iter().map(|_| OnceLock::new()).collect();
-        Self { builtin, positions: OnceLock::new(), patterns: OnceLock::new(), parsed, added }
+        Self { builtin, positions: OnceLock::new(), patterns: OnceLock::new(), parsed: OnceLock::new(), added }
     }
 
     /// The row for a resource type: its own, or else that of the longest pattern that fits it.
@@ -109,7 +108,7 @@ impl<R: Row> Table<R> {
     /// The rows that cover a type: its own, then those of patterns such as `aws_*`, longest first.
     pub fn covering<'t>(&'t self, resource_type: &str) -> impl Iterator<Item = &'t R> + Clone {
         let patterns = self.patterns.get_or_init(|| {
-            let patterns = self.keys().filter(|key| key.contains(['*', '?'])).map(str::to_owned);
+            let patterns = self.keys().filter(|key| memchr::memchr2(b'*', b'?', key.as_bytes()).is_some()).map(str::to_owned);
             patterns.sorted_by_key(|pattern| Reverse(pattern.len())).collect()
         });
         let fitting = patterns.iter().filter(|pattern| fits(pattern, resource_type));
@@ -159,7 +158,7 @@ impl<R: Row> Table<R> {
             serde_json::from_str(row.part(2, ROWS))
                 .unwrap_or_else(|error| panic!("{} row {}: {error}", row.topic(), row.key()))
         };
-        self.parsed[at].get_or_init(parse)
+        self.parsed.get_or_init(|| self.builtin.iter().map(|_| OnceLock::new()).collect())[at].get_or_init(parse)
     }
 }
 

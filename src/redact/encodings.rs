@@ -1,5 +1,6 @@
 //! The plain text behind the encodings that Terraform's functions and providers apply.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use base64::Engine;
@@ -63,26 +64,24 @@ fn search(text: &[u8], layers: usize, found: &mut impl FnMut(&[u8]) -> bool) -> 
         return search(&plain, layers, found);
     }
     let runs = text.split(|&byte| !IN_BASE64[usize::from(byte)]);
-    runs.filter(|run| run.len() >= SHORTEST_RUN).flat_map(decodings).any(|plain| match is_text(&plain) {
-        true => search(&plain, layers, found),
-        false => found(&plain),
-    })
+    let mut read = |plain: &[u8]| if is_text(plain) { search(plain, layers, found) } else { found(plain) };
+    let mut plain = Vec::new();
+    runs.filter(|run| run.len() >= SHORTEST_RUN).any(|run| any_decoding(run, &mut plain, &mut read))
 }
 
 /// The text behind a value that is base64, perhaps of gzip, from end to end.
 pub(super) fn whole_base64(text: &str) -> Option<String> {
     let bytes = LENIENT_BASE64.decode(Some(text).filter(|_| text.len() >= SHORTEST_RUN)?).ok()?;
     // What was not read to its end must not pass for harmless text.
-    let plain = Some(inflate(bytes)).filter(|plain| plain.len() as u64 != MOST_INFLATED_BYTES)?;
+    let plain = Some(inflated(&bytes).unwrap_or(bytes)).filter(|plain| plain.len() as u64 != MOST_INFLATED_BYTES)?;
     String::from_utf8(plain).ok().filter(|plain| is_text(plain.as_bytes()))
 }
 
-/// Where the encoded part of a run starts is not known, so each of the four phases is tried.
-fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
+/// Where the encoded part of a run starts is not known, so each of the four phases is tried. `plain` is only room.
+fn any_decoding(run: &[u8], plain: &mut Vec<u8>, found: &mut dyn FnMut(&[u8]) -> bool) -> bool {
     // Base64 of six bytes of text all but always has a capital; identifiers and ids have none.
     if !run.iter().fold(false, |seen, byte| seen | byte.is_ascii_uppercase()) {
-        let is_hex = run.iter().all(u8::is_ascii_hexdigit);
-        return is_hex.then(|| hex::decode(run).ok()).flatten().into_iter().collect();
+        return run.iter().all(u8::is_ascii_hexdigit) && hex::decode(run).is_ok_and(|plain| found(&plain));
     }
     let standard = |&byte: &u8| match byte {
         b'-' => Some(b'+'),
@@ -90,23 +89,26 @@ fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
         b'\r' | b'\n' => None,
         _ => Some(byte),
     };
-    let symbols: Vec<_> = run.iter().filter_map(standard).collect();
-    let from_phase = |phase| {
-        let symbols: &[u8] = symbols.get(phase..)?;
-        let whole_bytes = symbols.len() - usize::from(symbols.len() % 4 == 1);
-        LENIENT_BASE64.decode(&symbols[..whole_bytes]).ok().map(inflate)
+    let symbols = match run.iter().all(u8::is_ascii_alphanumeric) {
+        true => Cow::Borrowed(run),
+        false => run.iter().filter_map(standard).collect(),
     };
-    (0..4).filter_map(from_phase).collect()
+    (0..4).filter_map(|phase| symbols.get(phase..)).any(|symbols| {
+        let whole_bytes = symbols.len() - usize::from(symbols.len() % 4 == 1);
+        plain.clear();
+        LENIENT_BASE64.decode_vec(&symbols[..whole_bytes], plain).is_ok()
+            && found(inflated(plain).as_deref().unwrap_or(plain))
+    })
 }
 
-fn inflate(bytes: Vec<u8>) -> Vec<u8> {
-    if !bytes.starts_with(&[0x1f, 0x8b]) {
-        return bytes;
-    }
-    let mut plain = Vec::new();
-    // What was inflated before an error is still worth searching.
-    _ = flate2::read::GzDecoder::new(&bytes[..]).take(MOST_INFLATED_BYTES).read_to_end(&mut plain);
-    plain
+/// `None` if the bytes are no gzip.
+fn inflated(bytes: &[u8]) -> Option<Vec<u8>> {
+    bytes.starts_with(&[0x1f, 0x8b]).then(|| {
+        let mut plain = Vec::new();
+        // What was inflated before an error is still worth searching.
+        _ = flate2::read::GzDecoder::new(bytes).take(MOST_INFLATED_BYTES).read_to_end(&mut plain);
+        plain
+    })
 }
 
 fn is_text(bytes: &[u8]) -> bool {

@@ -139,7 +139,10 @@ impl Redactor<'_> {
             match part {
                 Part::Literal(text) => line.push_str(text),
                 Part::Redacted(text) => line.push_str(text),
-                Part::Name(name) => line.push_str(&self.text(name)),
+                Part::Name(name) => {
+                    let hidden = || Some(self.text(name)).filter(|shown| **shown != **name);
+                    line.push_str(self.recent.get_or_default().names.get(name, hidden).as_deref().unwrap_or(name))
+                }
                 Part::Prose(text) => line.push_str(&self.for_values(&[]).prose(text)),
             }
         }

@@ -1,6 +1,7 @@
 //! Works out yesterday's secret from the place that today's has taken, to hide its copies too.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::secrets::Secrets;
 use crate::diff::compare;
@@ -19,14 +20,14 @@ pub(super) fn of(secrets: &Secrets, plan: &Plan) -> Vec<String> {
         return Vec::new();
     }
     let mut found = in_keys(secrets, plan);
-    let resources = plan.resource_changes.iter().filter(|resource| resource.action().has_both_sides());
-    let outputs = plan.output_changes.iter().filter(|(_, output)| output.action == Action::Update);
+    let resources = plan.resource_changes.par_iter().filter(|resource| resource.action().has_both_sides());
+    let outputs = plan.output_changes.par_iter().filter(|(_, output)| output.action == Action::Update);
     let sides = resources.map(|it| (it.before(), it.after())).chain(outputs.map(|(_, it)| (it.before(), it.after())));
     let holds_secret = |(_, after): &(Value, Value)| {
         let mut strings = after.json().into_iter().flat_map(|json| json.raw_strings());
         strings.any(|text| secrets.copies(text.as_bytes()).next().is_some())
     };
-    for (before, after) in sides.filter(holds_secret) {
+    for (before, after) in sides.filter(holds_secret).collect::<Vec<_>>() {
         for change in compare(before, after).iter().filter(|it| !it.before.is_sensitive()) {
             if let Some((old, new)) = change.before.as_str().zip(change.after.as_str()) {
                 // One passphrase gives way to another. Anything else in words is a placeholder or a name.

@@ -95,13 +95,13 @@ pub(super) fn in_object(values: Value) -> Vec<Unmarked> {
 /// Reads the JSON text once, since every object of the plan comes here and few have anything.
 fn may_hold_secret(json: Json) -> bool {
     json.has_needless_escapes()
-        || json.raw_strings_and_keys().any(|(text, rest)| match rest.trim_ascii_start().strip_prefix(':') {
-            Some(value) => {
-                let value = value.trim_ascii_start();
-                let is_filled = value.starts_with(['"', '[', '{']) && !value[1..].starts_with(['"', ']', '}']);
-                is_filled && Naming::may_be_secret(text, value.starts_with('"'))
-            }
-            None => !text.starts_with("arn:") && (may_declare(text) || says_secret(text)),
+        || json.raw_strings_and_keys().any(|(text, rest)| match rest.as_bytes().trim_ascii_start() {
+            [b':', value @ ..] => match value.trim_ascii_start() {
+                [_, b'"' | b']' | b'}', ..] => false,
+                [first @ (b'"' | b'[' | b'{'), ..] => Naming::may_be_secret(text, *first == b'"'),
+                _ => false,
+            },
+            _ => !matches!(text.as_bytes(), [b'a', b'r', b'n', b':', ..]) && (may_declare(text) || says_secret(text)),
         })
 }
 

@@ -29,6 +29,8 @@ pub(super) struct Recalled {
     strings: [[Recent<Option<Arc<str>>>; 2]; MOST_LAYERS + 1],
     keys: Recent<Option<Arc<str>>>,
     paths: Recent<Option<Arc<str>>>,
+    /// The parts of messages.
+    pub names: Recent<Option<Text>>,
 }
 
 /// Shows the values of one object.

@@ -163,7 +163,7 @@ fn has(held: &Terms, asked: Term, includes: impl Fn(&str, &str) -> bool) -> bool
 
 /// Whether a pattern takes in all that `text` names. A `*` in `text` is matched only by one in the pattern.
 pub(super) fn fits(pattern: &str, text: &str) -> bool {
-    let Some(wild) = pattern.find(['*', '?']) else { return pattern.eq_ignore_ascii_case(text) };
+    let Some(wild) = pattern.bytes().position(|byte| matches!(byte, b'*' | b'?')) else { return pattern.eq_ignore_ascii_case(text) };
     text.get(..wild).is_some_and(|start| start.eq_ignore_ascii_case(&pattern[..wild]))
         && (&pattern[wild..] == "*" || WildMatch::new_case_insensitive(pattern).matches(text))
 }

@@ -40,6 +40,8 @@ struct Site<'s, 'a> {
     holder: Arc<Holder<'a>>,
     /// What an attachment attaches.
     policy: Option<Arc<Meant<'a>>>,
+    /// Whether the step changes the grant, or the policy that it attaches.
+    is_moving: bool,
 }
 
 impl<'a> Site<'_, 'a> {
@@ -48,11 +50,6 @@ impl<'a> Site<'_, 'a> {
             Meant::Object(policy) => Some(*policy),
             Meant::Other(_) => None,
         }
-    }
-
-    fn is_moving(&self) -> bool {
-        regrants(*self.object, self.granting)
-            || self.managed_policy().is_some_and(|policy| policy.touches(Pattern::new("policy")))
     }
 }
 
@@ -65,7 +62,7 @@ fn regrants(object: Transition, granting: &Granting) -> bool {
     match object.action {
         Action::NoOp => false,
         Action::Update => {
-            inner.any(|path| object.touches(&granting.whole_path(path))) || outer.any(|path| object.touches(path))
+            inner.any(|path| object.touches(granting.outermost(path))) || outer.any(|path| object.touches(path))
         }
         _ => true,
     }
@@ -104,7 +101,7 @@ pub(super) fn read<'a>(step: &Transitions<'a>) -> [Grants<'a>; 2] {
             [Side::Before, Side::After].into_iter().for_each(|side| reader.sites(object, granting, side, &mut sites));
         }
     }
-    let touched: HashSet<_> = sites.iter().filter(|it| it.is_moving()).map(|it| &it.holder.key).collect();
+    let touched: HashSet<_> = sites.iter().filter(|it| it.is_moving).map(|it| &it.holder.key).collect();
     let attached: HashSet<_> = sites.iter().filter_map(|it| Some((it.managed_policy()?.address, it.side))).collect();
     let read = |site| {
         let (grants, is_whole) = reader.grants(site);
@@ -119,12 +116,12 @@ pub(super) fn read<'a>(step: &Transitions<'a>) -> [Grants<'a>; 2] {
         let source = site.managed_policy().unwrap_or(*site.object).address;
         // What the unknown part of a value keeps cannot be told from what it drops.
         let may_stay = site.side == Side::Before && veiled.contains(&(source, site.granting.attribute()));
-        let is_listed = site.is_moving() && !may_stay && !attached.contains(&(site.object.address, site.side));
+        let is_listed = site.is_moving && !may_stay && !attached.contains(&(site.object.address, site.side));
         // An object also shows what other resources grant for it, and goes on showing that when they change.
         let may_be_stale = site.side == Side::After
             && site.granting.holder.is_none()
             && !site.granting.noun.is_empty()
-            && !site.is_moving();
+            && !site.is_moving;
         let side = &mut sides[usize::from(site.side == Side::After)];
         if is_listed {
             side.moving.extend(grants);
@@ -152,8 +149,11 @@ impl<'s, 'a> Reader<'s, 'a> {
             }
             _ => vec![None],
         };
+        let is_moving = regrants(*object, granting);
         for (holder, policy) in self.objects.holders(*object, side, granting).into_iter().cartesian_product(policies) {
-            sites.push(Site { object, granting, side, holder, policy });
+            let mut site = Site { object, granting, side, holder, policy, is_moving };
+            site.is_moving |= site.managed_policy().is_some_and(|policy| policy.touches(Pattern::new("policy")));
+            sites.push(site);
         }
     }
 

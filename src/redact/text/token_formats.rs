@@ -65,6 +65,9 @@ const WEBHOOKS: [&str; 6] = [
 const SHORTEST_TOKEN: usize = 16;
 
 pub(super) fn spans(text: &str) -> Spans {
+    if text.len() < SHORTEST_TOKEN {
+        return Spans::new();
+    }
     let words = text.split(|it: char| !it.is_ascii_alphanumeric() && !matches!(it, '_' | '-' | '.' | '!' | '#' | '$'));
     let words = words.map(|word| word.trim_start_matches(['!', '#']));
     let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();

@@ -46,16 +46,11 @@ fn breaches(cx: &Context, outcome: Outcome) -> Vec<Finding> {
 }
 
 fn all_breaches(cx: &Context) -> Vec<(Outcome, Finding)> {
-    let of_type = |resource_type: &str| cx.knowledge.constraints.covering(resource_type).flatten().collect_vec();
-    let mut by_type = HashMap::default();
-    let judged =
-        cx.diffs.iter().filter(|diff| diff.resource.is_managed() && diff.resource.deposed.is_none()).filter(|diff| {
-            let resource_type = &diff.resource.resource_type;
-            !by_type.entry(resource_type).or_insert_with(|| of_type(resource_type)).is_empty()
-        });
-    let groups = grouped(judged.map(|diff| (likeness(diff), diff.resource)));
+    let current = cx.diffs.iter().filter(|diff| diff.resource.is_managed() && diff.resource.deposed.is_none());
+    let groups = grouped(current.map(|diff| (likeness(diff), diff.resource)));
     let judged = groups.par_iter().flat_map(|group| group.par_chunks(SIBLINGS_AT_ONCE)).flat_map_iter(|siblings| {
-        let broken = cx.conditions.breaches(siblings, &by_type[&siblings[0].resource_type]);
+        let constraints = cx.knowledge.constraints.covering(&siblings[0].resource_type).flatten().collect_vec();
+        let broken = cx.conditions.breaches(siblings, &constraints);
         broken
             .into_iter()
             .map(|Breach { change, constraint, case }| (constraint.outcome, finding(cx, change, constraint, &case)))

@@ -80,10 +80,9 @@ impl<'a, 'plan: 'a> Judge<'a, 'plan> {
         let mut findings: Vec<Finding> = Vec::new();
         for checks in self.row.checks.chunk_by(|a, b| split(&a.attribute).0 == split(&b.attribute).0) {
             let (top, _) = split(&checks[0].attribute);
-            let (before, after) = (resource.before().get(top), resource.after().get(top));
-            if after.json().is_none() || after.is_blank() || after.same_as(before) {
-                continue;
-            }
+            let after = resource.after().get(top);
+            let before = (after.json().is_some() && !after.is_blank()).then(|| resource.before().get(top));
+            let Some(before) = before.filter(|before| !after.same_as(*before)) else { continue };
             for check in checks.iter().filter(|check| check.authority != Authority::Provider || after.has_unknown()) {
                 let rest = split(&check.attribute).1;
                 // An object that already breaks a bound proves that the bound does not hold for it.
