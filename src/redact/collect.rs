@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::found::{DEEPEST_SETTING, Found, Origin};
-use super::locators::says_locator;
+use super::locators::{is_plain_url, says_locator};
 use super::scalars::{marked_scalars, scalars};
 use super::secrets::Secrets;
 use super::traces::Traces;
@@ -111,6 +111,7 @@ impl<'a> Found<'a> {
                     }
                     let origin = if says_locator(&key) { Origin::Suspected } else { origin };
                     match member.as_str().filter(|_| value.is_sensitive() && !member.has_secret_name()) {
+                        Some(text) if is_plain_url(&text) => self.add_member(text, Origin::Suspected),
                         Some(text) => self.add_member(text, origin),
                         None => self.marked(member, origin),
                     }

@@ -2,6 +2,7 @@
 
 use super::text::declared_spans;
 use crate::cloud::Arn;
+use crate::vocabulary::words::is_wordy;
 
 const ID_PREFIXES: &[&str] = &["ami", "i", "rtb", "sg", "snap", "subnet", "vol", "vpc"];
 
@@ -31,6 +32,15 @@ pub(super) fn is_locator(text: &str) -> bool {
     Arn::parse(text).is_some()
         || text.split_once('-').is_some_and(is_id)
         || (text.starts_with("jdbc:") && declared_spans(text).is_empty())
+}
+
+/// A URL that has no login, no query and no part that could be a key.
+pub(super) fn is_plain_url(text: &str) -> bool {
+    let is_plain = |rest: &str| {
+        rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._:/".contains(&byte))
+            && rest.split('/').all(is_wordy)
+    };
+    text.split_once("://").is_some_and(|(_, rest)| is_plain(rest)) && declared_spans(text).is_empty()
 }
 
 pub(super) fn says_locator(key: &str) -> bool {

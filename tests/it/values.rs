@@ -143,13 +143,16 @@ fn an_id_or_a_host_that_is_marked_beside_a_password_is_no_secret() {
         "url": "jdbc:postgresql://db/orders",
         "login_url": "jdbc:mysql://db/shop?password=canary-secret-1",
         "hook": "canary-secret-2",
+        "api": "https://api.orders.example.com:8443/v2",
+        "ping": "https://ping.example.com/Zq9xK2vB7mW4tR8nLp",
+        "feed": "https://feed.example.com/orders?sig=canary3",
     });
     let held = Resource::create("kubernetes_secret.app", json!({ "data": data })).sensitive(json!({"data": true}));
     let copy = |(key, value)| Resource::create(&format!("kubernetes_config_map.{key}"), json!({"data": {"a": value}}));
     let copies = data.as_object().unwrap().iter().map(copy);
     assert_eq!(
         found_in("secret-exposed", copies.chain([held])),
-        ["warning kubernetes_config_map.hook", "warning kubernetes_config_map.login_url"]
+        ["feed", "hook", "login_url", "ping"].map(|name| format!("warning kubernetes_config_map.{name}"))
     );
 }
 
