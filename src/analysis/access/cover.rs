@@ -11,9 +11,13 @@ use super::traffic;
 use crate::analysis::groups;
 use crate::cloud::Arn;
 use crate::cloud::policy::Condition;
-use crate::knowledge::Knowledge;
+use crate::facts::Facts;
 use crate::knowledge::grants::Form;
 use crate::plan::Address;
+
+/// Each grant is compared with all that its holder has for its principal. Among more than this many, it is
+/// compared only with those of its own resource.
+const MOST_COMPARED: usize = 1000;
 
 /// When one grant makes another no news.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,14 +34,14 @@ pub(super) enum Test {
 
 /// Grants by holder and principal, so that each is compared with few.
 pub(super) struct Cover<'g, 'a> {
-    knowledge: &'a Knowledge,
+    facts: &'a Facts<'a>,
     by_principal: HashMap<(&'g str, &'g str), Vec<&'g Grant<'a>>>,
     by_address: HashMap<&'a Address, Vec<&'g Grant<'a>>>,
 }
 
 impl<'g, 'a> Cover<'g, 'a> {
-    pub fn new(grants: impl IntoIterator<Item = &'g Arc<Grant<'a>>>, knowledge: &'a Knowledge) -> Self {
-        let mut cover = Self { knowledge, by_principal: HashMap::default(), by_address: HashMap::default() };
+    pub fn new(grants: impl IntoIterator<Item = &'g Arc<Grant<'a>>>, facts: &'a Facts<'a>) -> Self {
+        let mut cover = Self { facts, by_principal: HashMap::default(), by_address: HashMap::default() };
         for grant in grants {
             cover.by_principal.entry((&grant.holder.key, principal_key(grant))).or_default().push(grant);
             cover.by_address.entry(grant.address).or_default().push(grant);
@@ -50,6 +54,17 @@ impl<'g, 'a> Cover<'g, 'a> {
         self.by_address.get(grant.address).map_or(&[], Vec::as_slice)
     }
 
+    /// Those that the holder of `grant` has for a principal.
+    fn beside(&self, grant: &Grant, principal: &str) -> Vec<&'g Grant<'a>> {
+        let all = self.by_principal.get(&(&*grant.holder.key, principal)).map_or(&[][..], Vec::as_slice);
+        if all.len() <= MOST_COMPARED {
+            return all.to_vec();
+        }
+        self.facts.plan.caps.reached(MOST_COMPARED, "grants that one holder has for one principal");
+        let own = self.of_resource(grant).iter().copied();
+        own.filter(|it| it.holder.key == grant.holder.key && principal_key(it) == principal).collect()
+    }
+
     /// Those with the effect of `grant`, for its holder and for its principal or one that includes it.
     pub fn about(&self, grant: &Grant, test: Test) -> Vec<&'g Grant<'a>> {
         let (own, is_exact) = (principal_key(grant), matches!(test, Test::Same | Test::MayBeSame));
@@ -57,7 +72,7 @@ impl<'g, 'a> Cover<'g, 'a> {
         let wider = [Some("*").filter(|_| !own.is_empty()), account].into_iter().flatten().filter(|_| !is_exact);
         let unknown = (test == Test::MayBeSame || grant.denies && !is_exact).then_some(crate::redact::UNKNOWN);
         let keys = wider.chain([own]).chain(unknown).unique_with_hasher(foldhash::fast::RandomState::default());
-        let found = keys.filter_map(|key| self.by_principal.get(&(&*grant.holder.key, key))).flatten().copied();
+        let found = keys.flat_map(|key| self.beside(grant, key));
         let mut found =
             found.filter(|it| !is_exact || it.who.texts == grant.who.texts || is_unknown(it.who.first())).collect_vec();
         // A principal or a holder that is made anew takes the place of the one that this resource named.
@@ -122,7 +137,7 @@ impl<'g, 'a> Cover<'g, 'a> {
         if other.is_traffic() {
             return has(&other.may, action, traffic::includes);
         }
-        let ladder = || self.knowledge.privileges.covering(other.resource_type).flat_map(|row| &row.ladder);
+        let ladder = || self.facts.knowledge.privileges.covering(other.resource_type).flat_map(|row| &row.ladder);
         let rung = |role: &str| ladder().position(|it| it == role);
         let outranks = |held: &str, asked: &str| rung(held).is_some_and(|held| held == 0 || rung(asked) > Some(held));
         let is_role = matches!(other.granting.form, Form::Attachment | Form::Roles | Form::Bindings);
@@ -163,7 +178,9 @@ fn has(held: &Terms, asked: Term, includes: impl Fn(&str, &str) -> bool) -> bool
 
 /// Whether a pattern takes in all that `text` names. A `*` in `text` is matched only by one in the pattern.
 pub(super) fn fits(pattern: &str, text: &str) -> bool {
-    let Some(wild) = pattern.bytes().position(|byte| matches!(byte, b'*' | b'?')) else { return pattern.eq_ignore_ascii_case(text) };
+    let Some(wild) = pattern.bytes().position(|byte| matches!(byte, b'*' | b'?')) else {
+        return pattern.eq_ignore_ascii_case(text);
+    };
     text.get(..wild).is_some_and(|start| start.eq_ignore_ascii_case(&pattern[..wild]))
         && (&pattern[wild..] == "*" || WildMatch::new_case_insensitive(pattern).matches(text))
 }

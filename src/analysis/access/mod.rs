@@ -48,9 +48,8 @@ impl<'a> Facts<'a> {
 }
 
 fn compare<'a>(step: &Transitions<'a>) -> Access<'a> {
-    let knowledge = step.facts.knowledge;
     let [before, after] = reader::read(step);
-    let [old, new] = [&before, &after].map(|side| Cover::new(side.moving.iter().chain(&side.standing), knowledge));
+    let [old, new] = [&before, &after].map(|side| Cover::new(side.moving.iter().chain(&side.standing), step.facts));
     let beyond = |grants: &[Arc<Grant<'a>>], cover: &Cover<'_, 'a>, test| {
         let distinct = grants.iter().unique_by_with_hasher(|it| (&it.holder.key, it.content()), RandomState::default());
         distinct.flat_map(|it| cover.beyond(it, test)).collect_vec()
@@ -63,7 +62,7 @@ fn compare<'a>(step: &Transitions<'a>) -> Access<'a> {
         let [came, went] =
             [&added, &removed].map(|it| it.iter().filter(is_loose).map(|it| it.content()).collect::<HashSet<_>>());
         let is_by_hand = step.is_outside;
-        let gone = Cover::new(&removed, knowledge);
+        let gone = Cover::new(&removed, step.facts);
         let judge = Judge { facts: step.facts, removed: &gone, is_by_hand, own_accounts: Lazy::default() };
         let allowed = added.iter().filter(|it| !(it.denies || is_loose(it) && went.contains(&it.content())));
         let allowed = allowed.flat_map(|it| old.beyond(it, Test::Includes)).filter_map(|it| judge.allowance(&it));

@@ -51,6 +51,11 @@ impl<'a> Site<'_, 'a> {
             Meant::Other(_) => None,
         }
     }
+
+    /// An object also shows what other resources grant for it, and goes on showing that when they change.
+    fn may_be_stale(&self) -> bool {
+        self.side == Side::After && self.granting.holder.is_none() && !self.granting.noun.is_empty() && !self.is_moving
+    }
 }
 
 /// Whether the step changes an attribute that the grant is read from.
@@ -107,7 +112,8 @@ pub(super) fn read<'a>(step: &Transitions<'a>) -> [Grants<'a>; 2] {
         let (grants, is_whole) = reader.grants(site);
         (site, grants.into_iter().map(Arc::new).collect_vec().into_boxed_slice(), is_whole)
     };
-    let found: Vec<_> = sites.par_iter().filter(|it| touched.contains(&it.holder.key)).map(read).collect();
+    let found: Vec<_> =
+        sites.par_iter().filter(|it| !it.may_be_stale() && touched.contains(&it.holder.key)).map(read).collect();
     let veiled = found.iter().filter(|(.., is_whole)| !is_whole);
     let veiled: HashSet<_> = veiled
         .map(|(site, ..)| (site.managed_policy().unwrap_or(*site.object).address, site.granting.attribute()))
@@ -117,17 +123,8 @@ pub(super) fn read<'a>(step: &Transitions<'a>) -> [Grants<'a>; 2] {
         // What the unknown part of a value keeps cannot be told from what it drops.
         let may_stay = site.side == Side::Before && veiled.contains(&(source, site.granting.attribute()));
         let is_listed = site.is_moving && !may_stay && !attached.contains(&(site.object.address, site.side));
-        // An object also shows what other resources grant for it, and goes on showing that when they change.
-        let may_be_stale = site.side == Side::After
-            && site.granting.holder.is_none()
-            && !site.granting.noun.is_empty()
-            && !site.is_moving;
         let side = &mut sides[usize::from(site.side == Side::After)];
-        if is_listed {
-            side.moving.extend(grants);
-        } else if !may_be_stale {
-            side.standing.extend(grants);
-        }
+        if is_listed { &mut side.moving } else { &mut side.standing }.extend(grants);
     }
     sides
 }

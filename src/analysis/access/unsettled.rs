@@ -23,7 +23,7 @@ pub(super) fn drop_from<'a>(
         return;
     }
     let vanished = vanished();
-    let (vanished, graph) = (Cover::new(&vanished, step.facts.knowledge), || step.facts.graph());
+    let (vanished, graph) = (Cover::new(&vanished, step.facts), || step.facts.graph());
     let (mut created, mut verdicts) = (None, HashMap::default());
     let mut reads_nothing_new = |grant: &Grant| {
         let created = created.get_or_insert_with(|| {

@@ -128,8 +128,8 @@ impl<'g> Network<'_, 'g> {
                         next = self.find(Relation::Serves, kind, &key.1);
                     }
                     let found = next.into_iter().flat_map(|(instance, row)| self.visit(instance, row).to_vec());
-                    let found = distinct(found).collect();
-                    self.behind.insert(key.clone(), found);
+                    let found = Some(distinct(found).collect_vec()).filter(|it| self.blocks.can_judge(it.len()));
+                    self.behind.insert(key.clone(), found.unwrap_or_default());
                 }
                 parts.extend(self.behind.get(&key).into_iter().flatten());
             }

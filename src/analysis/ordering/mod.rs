@@ -18,6 +18,9 @@ use crate::redact::Words;
 /// With more blocks than this to wait for, joining on instances is cheaper than asking about each pair.
 const MOST_PAIRS: usize = 32;
 
+/// Each of the blocks around one object is compared with each that needs the object, and may be named in its finding.
+const MOST_BLOCKS_AROUND: usize = 256;
+
 /// One resource that may be created too early.
 pub struct MissingEdge<'g> {
     pub waiter: Instance<'g>,
@@ -112,6 +115,14 @@ impl<'g> Blocks<'g> {
     /// Whether the plan creates a resource of this type.
     pub fn creates_any(&self, resource_type: &str) -> bool {
         self.created_types.contains(resource_type)
+    }
+
+    /// Whether so many blocks around one object can be judged. If not, the report says so.
+    fn can_judge(&self, blocks_around: usize) -> bool {
+        if blocks_around > MOST_BLOCKS_AROUND {
+            self.graph.caps().reached(MOST_BLOCKS_AROUND, "blocks that set up one object for others");
+        }
+        blocks_around <= MOST_BLOCKS_AROUND
     }
 
     pub fn of_type(&self, resource_type: &str) -> &[Block<'g>] {

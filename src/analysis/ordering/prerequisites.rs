@@ -1,5 +1,7 @@
 //! The pairs of the `ordering` table: two new resources that share an object, and nothing between them.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 use itertools::{Itertools, chain};
 
@@ -91,7 +93,7 @@ fn account<'g>(graph: &'g Graph<'g>, instance: Instance<'g>) -> Target<'g> {
 }
 
 pub fn missing<'g>(
-    Blocks { graph, facts, .. }: &Blocks<'g>,
+    blocks @ Blocks { graph, facts, .. }: &Blocks<'g>,
     row: &Prerequisite,
     waiter: Instance<'g>,
     index: &TargetIndex<'g>,
@@ -99,17 +101,14 @@ pub fn missing<'g>(
     let targets =
         if row.via.is_empty() { vec![account(graph, waiter)] } else { Target::all(graph, waiter.object(), &row.via) };
     let mut missing = Vec::new();
-    for target in &targets {
+    let own = LazyCell::new(|| row.also.keys().map(|path| Target::along(graph, waiter.object(), path)).collect_vec());
+    for target in targets.iter().filter(|target| row.also.is_empty() || blocks.can_judge(index.sorts(target))) {
         let is_tied = |theirs: &Target, needed: Instance<'g>| {
             let by_reference = !row.via.is_empty() && target.is_referenced() && theirs.is_referenced();
             (!row.same_module || waiter.address().module() == needed.address().module())
                 && (row.api.is_some() || by_reference || in_one_place(facts, waiter, needed))
-                && row.also.iter().all(|(ours, theirs)| {
-                    may_agree(
-                        &Target::along(graph, waiter.object(), ours),
-                        &Target::along(graph, needed.object(), theirs),
-                    )
-                })
+                && (own.iter().zip(row.also.values()))
+                    .all(|(ours, theirs)| may_agree(ours, &Target::along(graph, needed.object(), theirs)))
         };
         let tied = index.find_one_of_each_sort(target, is_tied).into_iter();
         let orderings = tied.map(|needed| (needed, Ordering::of(needed, waiter.block))).collect_vec();

@@ -237,6 +237,11 @@ impl<'g> TargetIndex<'g> {
         self.holders(self.sorts_at(target).filter_map(|mut positions| positions.find(is_accepted)))
     }
 
+    /// How many blocks and actions may point at `target`.
+    pub fn sorts(&self, target: &Target<'g>) -> usize {
+        target.keys(false).iter().filter_map(|key| self.sorts.get(key)).map(Vec::len).max().unwrap_or_default()
+    }
+
     fn sorts_at(&self, target: &Target<'g>) -> impl Iterator<Item = impl Iterator<Item = usize>> {
         let sorts = target.keys(false).into_iter().filter_map(|key| self.sorts.get(&key)).flatten();
         sorts.map(move |(_, positions)| positions.iter().copied().filter(move |at| target.may_be(&self.entries[*at].0)))

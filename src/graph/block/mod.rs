@@ -132,6 +132,12 @@ impl<'g> Block<'g> {
         std::iter::once(self).chain(self.enclosing_calls())
     }
 
+    /// The block itself, and for a module call all blocks inside it.
+    pub(super) fn inwards(self) -> Vec<Block<'g>> {
+        let inside = self.called().into_iter().flat_map(|module| self.graph.blocks_in(module));
+        std::iter::once(self).chain(inside.flat_map(Block::inwards)).collect()
+    }
+
     /// The blocks of its module, itself included.
     pub fn siblings(self) -> impl Iterator<Item = Block<'g>> {
         self.graph.blocks_in(self.module())

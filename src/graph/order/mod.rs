@@ -79,8 +79,7 @@ impl<'g> Block<'g> {
             |holder: Block<'g>| Some((holder, other.outwards().find(|target| target.module() == holder.module())?));
         let (holder, target) = self.outwards().find_map(beside)?;
         let theirs = self.graph.closure(Node::Block(target.id));
-        let in_holder = |block: Block<'g>| block == holder || holder.encloses(block);
-        let cycles = holder == target || self.graph.blocks().any(|block| theirs.contains(block.id) && in_holder(block));
+        let cycles = holder == target || holder.inwards().iter().any(|block| theirs.contains(block.id));
         (!cycles).then_some(DependsOn { holder, target })
     }
 }
