@@ -2,6 +2,7 @@
 
 use crate::facts::Facts;
 use crate::json::Json;
+use crate::path::Pattern;
 use crate::plan::{Address, Plan, Value};
 
 /// What a time keeps in every format.
@@ -15,7 +16,7 @@ pub(crate) fn minute(plan: &Plan) -> String {
 }
 
 /// Whether `plantimestamp()` feeds the value, by its digits or by the source.
-pub(crate) fn is_from_clock(address: &Address, argument: &str, value: Value, facts: &Facts) -> bool {
+pub(crate) fn is_from_clock(address: &Address, argument: &Pattern, value: Value, facts: &Facts) -> bool {
     let minute = minute(facts.plan);
     let mut texts = value.json().into_iter().flat_map(Json::raw_strings);
     let feeds = || Some(facts.graph().block(address)?.feeds(argument));

@@ -113,7 +113,9 @@ impl<'a> Search<'a, '_> {
             let waits = self.unknowns.pending(read).iter().all(|instance| match instance.action_reason {
                 Some(reason) => reason == Reason::ReadBecauseDependencyPending,
                 // Before 1.2 no reason is given.
-                None => self.unknowns.sources(instance, "").is_some_and(|sources| sources.read.is_empty()),
+                None => {
+                    self.unknowns.sources(instance, Default::default()).is_some_and(|sources| sources.read.is_empty())
+                }
             });
             if let Some(holder) = waits.then(|| self.pending.needless_holder(read)).flatten() {
                 self.blamed.insert(read, Blame { holder, is_certain: true });
@@ -161,7 +163,11 @@ impl<'a> Search<'a, '_> {
             }
         }
         for &read in reads {
-            let sources = self.unknowns.pending(read).first().and_then(|instance| self.unknowns.sources(instance, ""));
+            let sources = self
+                .unknowns
+                .pending(read)
+                .first()
+                .and_then(|instance| self.unknowns.sources(instance, Default::default()));
             if let Some(blame) =
                 sources.filter(|sources| !sources.read.is_empty()).and_then(|sources| self.blame(&sources))
             {

@@ -14,6 +14,7 @@ pub(crate) mod default_tags;
 pub(crate) mod deferred_reads;
 pub(crate) mod documents;
 pub(crate) mod drift;
+pub(crate) mod echoes;
 pub(crate) mod failed_plan;
 pub(crate) mod flips;
 pub(crate) mod groups;

@@ -6,10 +6,14 @@ use itertools::Itertools;
 use crate::diff::{AttributeChange, Hit, ResourceDiff};
 use crate::facts::Facts;
 use crate::json::{Json, Kind};
-use crate::plan::{Action, Value};
+use crate::plan::{Action, ResourceChange, Value};
 
-/// The changes of `diff` that restore what the last apply left.
-pub(crate) fn reverted_drift<'a>(diff: &'a ResourceDiff<'a>, facts: &'a Facts) -> Option<Hit<'a>> {
+/// The changes of `diff` that restore what the last apply left, where the drift is one that `counts`.
+pub(crate) fn reverted_drift<'a>(
+    diff: &'a ResourceDiff<'a>,
+    facts: &'a Facts<'a>,
+    mut counts: impl FnMut(&AttributeChange<'a>, &'a ResourceChange<'a>) -> bool,
+) -> Option<Hit<'a>> {
     if diff.attributes.is_empty() || diff.spurious || diff.resource.deposed.is_some() {
         return None;
     }
@@ -18,7 +22,8 @@ pub(crate) fn reverted_drift<'a>(diff: &'a ResourceDiff<'a>, facts: &'a Facts) -
     // Positions in a set shift, so an outside change is found by its names and by the value that it left.
     let mut applied = HashMap::<_, Earlier>::default();
     let by_attribute = drift.attributes.chunk_by(|a, b| a.path.attribute() == b.path.attribute());
-    for part in by_attribute.filter(|changes| !is_echo(&changes[0], &drift, facts)).flatten().flat_map(parts) {
+    let drifted = by_attribute.filter(|changes| !is_copied_default(&changes[0], &drift, facts)).flatten();
+    for part in drifted.filter(|change| counts(change, drift.resource)).flat_map(parts) {
         applied.entry((part.names, content(part.after))).or_default().add(part.before);
     }
     let goes_back = |part: Part<'a>| {
@@ -64,7 +69,7 @@ impl<'a> Earlier<'a> {
 }
 
 /// A refresh can copy default tags into `tags`. If the effective set did not drift, nothing did.
-pub(super) fn is_echo(change: &AttributeChange, drift: &ResourceDiff, facts: &Facts) -> bool {
+pub(super) fn is_copied_default(change: &AttributeChange, drift: &ResourceDiff, facts: &Facts) -> bool {
     let mut rows = facts.knowledge.spelling.covering(&drift.resource.resource_type);
     let effective = rows.find_map(|row| row.merged.get(change.path.attribute()));
     effective.is_some_and(|name| {

@@ -11,6 +11,7 @@ use crate::analysis::groups::{Groups, by_key};
 use crate::diff::{AttributeChange, ResourceDiff};
 use crate::facts::Facts;
 use crate::graph::{Block, Feeds};
+use crate::path::{Pattern, PatternBuf};
 use crate::plan::{Action, Address, ResourceChange};
 
 /// The functions whose result is unknown in every plan.
@@ -37,7 +38,7 @@ pub(crate) struct Unknowns<'a, 'c> {
     facts: &'a Facts<'c>,
     pending: OnceCell<Groups<Block<'a>, &'a ResourceChange<'a>>>,
     relevant: OnceCell<HashSet<Block<'a>>>,
-    answers: RefCell<HashMap<(Block<'a>, String), Rc<Sources<'a>>>>,
+    answers: RefCell<HashMap<(Block<'a>, PatternBuf), Rc<Sources<'a>>>>,
 }
 
 impl<'a, 'c> Unknowns<'a, 'c> {
@@ -75,14 +76,14 @@ impl<'a, 'c> Unknowns<'a, 'c> {
     }
 
     /// `None` if the plan has no configuration for the resource.
-    pub fn sources(&self, resource: &ResourceChange, argument: &str) -> Option<Rc<Sources<'a>>> {
+    pub fn sources(&self, resource: &ResourceChange, argument: &Pattern) -> Option<Rc<Sources<'a>>> {
         let block = self.facts.graph().block(&resource.address)?;
         let mut answers = self.answers.borrow_mut();
-        let answer = answers.entry((block, argument.to_owned()));
+        let answer = answers.entry((block, (&**argument).into()));
         Some(answer.or_insert_with(|| Rc::new(self.search(resource, block, argument))).clone())
     }
 
-    fn search(&self, resource: &ResourceChange, block: Block<'a>, argument: &str) -> Sources<'a> {
+    fn search(&self, resource: &ResourceChange, block: Block<'a>, argument: &Pattern) -> Sources<'a> {
         let feeds = block.feeds(argument);
         let unknown = feeds.origins.iter().filter(|origin| {
             (self.pending(origin.block).iter()).any(|instance| has_unknown(instance, origin.attribute.as_deref()))
@@ -145,8 +146,8 @@ pub(crate) fn has_unknown(resource: &ResourceChange, attribute: Option<&str>) ->
 }
 
 /// The path of a change as the graph takes it: up to the first key that would read as several.
-pub(crate) fn argument(change: &AttributeChange) -> String {
-    change.path.keys().take_while(|key| !key.contains(['.', '[', '"', '*'])).join(".")
+pub(crate) fn argument(change: &AttributeChange) -> PatternBuf {
+    change.path.keys().take_while(|key| !key.contains(['.', '[', '"', '*'])).join(".").into()
 }
 
 /// Whether `change` is an unknown that may be why its resource changes. In a replacement every

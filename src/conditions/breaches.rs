@@ -26,7 +26,9 @@ impl<'g> Conditions<'g> {
         siblings: &[&'g ResourceChange<'g>],
         constraints: &[&'c Constraint],
     ) -> Vec<Breach<'c, 'g>> {
-        let Some((first, others)) = siblings.split_first().filter(|_| !constraints.is_empty()) else { return Vec::new() };
+        let Some((first, others)) = siblings.split_first().filter(|_| !constraints.is_empty()) else {
+            return Vec::new();
+        };
         let Some(operation) = Operation::of(first.action()) else { return Vec::new() };
         // An update is judged only where it changes something that the constraint names.
         let changed = (operation == Operation::Update).then(|| changed_attributes(first));

@@ -43,7 +43,8 @@ impl Expression {
         let is_whole =
             |(at, _)| !self.text[..at].ends_with(is_name) && !self.text[at + word.len()..].starts_with(is_name);
         // `contains` needs no searcher to be set up, and rules out most.
-        self.text.contains(word) && self.text.match_indices(word).any(|(at, found): (usize, &str)| is_whole((at, found)))
+        self.text.contains(word)
+            && self.text.match_indices(word).any(|(at, found): (usize, &str)| is_whole((at, found)))
     }
 }
 

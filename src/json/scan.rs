@@ -98,7 +98,8 @@ fn string_end(text: &[u8], mut at: usize) -> usize {
 
 /// What stands between the quotes of each string in `text` that is not a key.
 pub(super) fn string_values(text: &str) -> impl Iterator<Item = &str> {
-    strings(text).filter_map(|(inside, rest)| (!matches!(rest.as_bytes().trim_ascii_start(), [b':', ..])).then_some(inside))
+    strings(text)
+        .filter_map(|(inside, rest)| (!matches!(rest.as_bytes().trim_ascii_start(), [b':', ..])).then_some(inside))
 }
 
 /// Each string and key without its quotes, and all the text after it.

@@ -108,7 +108,8 @@ impl<R: Row> Table<R> {
     /// The rows that cover a type: its own, then those of patterns such as `aws_*`, longest first.
     pub fn covering<'t>(&'t self, resource_type: &str) -> impl Iterator<Item = &'t R> + Clone {
         let patterns = self.patterns.get_or_init(|| {
-            let patterns = self.keys().filter(|key| memchr::memchr2(b'*', b'?', key.as_bytes()).is_some()).map(str::to_owned);
+            let patterns =
+                self.keys().filter(|key| memchr::memchr2(b'*', b'?', key.as_bytes()).is_some()).map(str::to_owned);
             patterns.sorted_by_key(|pattern| Reverse(pattern.len())).collect()
         });
         let fitting = patterns.iter().filter(|pattern| fits(pattern, resource_type));

@@ -17,6 +17,7 @@ use crate::analysis::unknowns::{UNKNOWN_RESULTS, argument};
 use crate::diff::{AttributeChange, ResourceDiff};
 use crate::graph::{Answer, Block, Written};
 use crate::knowledge::schema;
+use crate::path::Pattern;
 use crate::plan::{Action, Address, ResourceChange, Value};
 
 /// The attributes in which a provider merges its default tags with an object's own.
@@ -50,7 +51,7 @@ struct Reading<'s, 'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn by_arguments(&self, diff: &'a ResourceDiff<'a>) -> Explanation<'a> {
-        let reverting = reverted_drift(diff, self.facts).into_iter().flat_map(|hit| hit.changes);
+        let reverting = reverted_drift(diff, self.facts, |_, _| true).into_iter().flat_map(|hit| hit.changes);
         let mut reading = Reading {
             search: self,
             diff,
@@ -96,7 +97,7 @@ impl<'a> Reading<'_, 'a> {
         self.resource.action() != Action::Update
     }
 
-    fn is_unwritten(&self, path: &str) -> bool {
+    fn is_unwritten(&self, path: &Pattern) -> bool {
         self.block.is_some_and(|block| block.written(path) == Written::No)
     }
 
@@ -136,7 +137,7 @@ impl<'a> Reading<'_, 'a> {
     }
 
     /// `argument` is `None` for changes that read no other.
-    fn argument(&mut self, argument: Option<&str>, positions: &[usize]) {
+    fn argument(&mut self, argument: Option<&Pattern>, positions: &[usize]) {
         let attributes = &self.diff.attributes;
         let (unknown, mut known): (Vec<usize>, Vec<_>) =
             positions.iter().partition(|&&at| attributes[at].after.has_unknown());
@@ -159,7 +160,7 @@ impl<'a> Reading<'_, 'a> {
     }
 
     /// Says whether the `removed` elements gave way to the unknown ones.
-    fn unknown(&mut self, argument: &str, unknown: &[usize], removed: &[usize]) -> bool {
+    fn unknown(&mut self, argument: &Pattern, unknown: &[usize], removed: &[usize]) -> bool {
         let (search, attributes) = (self.search, &self.diff.attributes);
         let old = unknown.iter().chain(removed).map(|&at| attributes[at].before).collect_vec();
         let upstream = search.upstream(self.resource, argument, &old);
@@ -198,7 +199,7 @@ impl<'a> Reading<'_, 'a> {
         gave_way
     }
 
-    fn is_always_unknown(&self, argument: &str) -> bool {
+    fn is_always_unknown(&self, argument: &Pattern) -> bool {
         self.block
             .map(|block| block.feeds(argument))
             .is_some_and(|it| it.hidden_call || it.call_of(UNKNOWN_RESULTS).is_some())

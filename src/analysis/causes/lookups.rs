@@ -14,6 +14,7 @@ use crate::analysis::unknowns::dependencies;
 use crate::diff::AttributeChange;
 use crate::graph::{Block, BlockKind, Feeds, Instance, Referents, Written};
 use crate::json::Json;
+use crate::path::Pattern;
 use crate::plan::{Action, Address, Reason, ResourceChange, Value};
 
 /// The endings of data sources that only restate their arguments or the provider's settings.
@@ -119,7 +120,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// Whether the argument is a list that is made of the result alone.
-    pub fn fills(&self, resource: &ResourceChange, argument: &str) -> bool {
+    pub fn fills(&self, resource: &ResourceChange, argument: &Pattern) -> bool {
         let [old, new] = [resource.before(), resource.after()].map(|side| side.leaves(argument));
         let is_given = |value: Value| value.to_text().is_some_and(|text| self.result.contains(&*text));
         self.is_read && !old.is_empty() && new.len() == self.result.len() && new.into_iter().all(is_given)

@@ -10,6 +10,7 @@ use super::{Explanation, Node, Origin, Search, is_in, texts, whole_text};
 use crate::analysis::groups::by_key;
 use crate::analysis::unknowns::{dependencies, has_unknown};
 use crate::graph::{Block, Feeds, Referent, Written};
+use crate::path::Pattern;
 use crate::plan::{Action, Reason, ResourceChange, Value};
 
 /// A value that more objects had than this names none of them.
@@ -35,7 +36,7 @@ pub(super) fn attributes_read<'f, 'a>(referent: &'f Referent<'a>, feeds: &'f Fee
 
 impl<'a> Search<'a> {
     /// `old` are the values that the argument had where it now differs.
-    pub(super) fn upstream(&self, resource: &ResourceChange<'a>, argument: &str, old: &[Value<'a>]) -> Upstream {
+    pub(super) fn upstream(&self, resource: &ResourceChange<'a>, argument: &Pattern, old: &[Value<'a>]) -> Upstream {
         let changes = |parents| Upstream::Changes { parents, grows: false };
         let by_old_value = || Some(self.givers_of(resource, old)).filter(|givers| !givers.is_empty());
         let Some(block) = self.block(&resource.address) else {
@@ -151,7 +152,7 @@ impl<'a> Search<'a> {
         let (unknown, known): (Vec<_>, Vec<_>) = arguments.partition(|(_, value)| value.has_unknown());
         let mut parents = Vec::new();
         for (name, _) in &unknown {
-            if let Upstream::Changes { parents: more, .. } = self.upstream(read, name, &[]) {
+            if let Upstream::Changes { parents: more, .. } = self.upstream(read, Pattern::new(name), &[]) {
                 parents.extend(more);
             }
         }

@@ -11,6 +11,7 @@ use super::shifts::{self, Member, Series, Shift};
 use crate::analysis::identity::settings::agrees;
 use crate::analysis::identity::terms::scalar_text;
 use crate::facts::Facts;
+use crate::path::{Pattern, PatternBuf};
 use crate::plan::{Action, Value};
 
 /// All members of the shifted series, unchanged ones too.
@@ -92,7 +93,7 @@ impl<'a> SeriesMembers<'a> {
 
 /// The attribute, or for a map such as `tags` each of its entries, `Name` first. Only paths whose
 /// value slides will do: a parent that all share tells nothing.
-fn label_paths(shift: &Shift, attribute: &str) -> Vec<String> {
+fn label_paths(shift: &Shift, attribute: &str) -> Vec<PatternBuf> {
     let Some(slide) = shift.slides.first() else {
         return Vec::new();
     };
@@ -106,8 +107,11 @@ fn label_paths(shift: &Shift, attribute: &str) -> Vec<String> {
         .map(|(key, _)| key)
         .sorted_by_key(|key| key != "Name");
     let is_plain = |key: &Cow<str>| key.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-'));
-    let mut paths =
-        entries.filter(is_plain).map(|key| format!("{attribute}.{key}")).chain([attribute.to_owned()]).collect_vec();
+    let mut paths = entries
+        .filter(is_plain)
+        .map(|key| PatternBuf::from(format!("{attribute}.{key}")))
+        .chain([attribute.into()])
+        .collect_vec();
     let mut edited = [slide.to, slide.from].into_iter().map(|it| it.resource).filter(|it| it.action().has_both_sides());
     if let Some(edited) = edited.next() {
         paths.retain(|path| !agrees(edited.after().at(path), edited.before().at(path)));
@@ -115,7 +119,7 @@ fn label_paths(shift: &Shift, attribute: &str) -> Vec<String> {
     paths
 }
 
-fn labels<'a>(can_show: CanShow, members: &[Member<'a>], path: &str) -> Option<Vec<Cow<'a, str>>> {
+fn labels<'a>(can_show: CanShow, members: &[Member<'a>], path: &Pattern) -> Option<Vec<Cow<'a, str>>> {
     let label = |member: &Member<'a>| {
         let value = member.resource.after().at(path);
         let value = if let [only] = value.items()[..] { only } else { value };

@@ -111,7 +111,7 @@ fn two_owners(Rivalry { owner, ownership, rivals, .. }: &Rivalry) -> (Message, M
 fn of_object(subject: &Subject, cx: &Context) -> (Message, Message) {
     let (cause, fix) = match subject.verb {
         Verb::Set if subject.after.has_unknown() => (NEVER_KNOWN, KEEP_IT),
-        Verb::Set if is_from_clock(&subject.address, "value", subject.after, cx) => {
+        Verb::Set if is_from_clock(&subject.address, "value".as_ref(), subject.after, cx) => {
             let Variation { cause, fix } = clock("value");
             return (cause, fix.into());
         }
@@ -157,7 +157,7 @@ fn of_attribute(
             message!("the provider computes {name} anew in every plan", name),
             "upgrade the provider, or report it there".into(),
         )
-    } else if is_from_clock(&subject.address, attribute, change.after, cx) {
+    } else if is_from_clock(&subject.address, attribute.as_ref(), change.after, cx) {
         let Variation { cause, fix } = clock(attribute);
         (cause, fix.into())
     } else if let Some(adjuster) = adjuster {

@@ -36,7 +36,7 @@ pub fn variation(
     earlier: Counterpart,
     cx: &Context,
 ) -> Option<Variation> {
-    if is_from_clock(&subject.address, argument, value, cx) {
+    if is_from_clock(&subject.address, argument.as_ref(), value, cx) {
         return Some(clock(argument));
     }
     let (feeds, name) = (cx.graph().block(&subject.address)?.feeds(argument), Path::from(argument));

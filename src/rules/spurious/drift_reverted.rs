@@ -1,13 +1,9 @@
 //! A plan that undoes a change made outside Terraform.
 
-use foldhash::{HashMap, HashSet};
-
 use super::by_block;
-use crate::analysis::drift::parents;
+use crate::analysis::echoes::Echoes;
 use crate::analysis::reverted_drift::reverted_drift;
-use crate::diff::{AttributeChange, Hit, ResourceDiff};
-use crate::json::Json;
-use crate::knowledge::ownership::Ownership;
+use crate::diff::{AttributeChange, Hit};
 use crate::path::Path;
 use crate::rules::{Context, Finding, Role, Rule, Severity, message};
 
@@ -20,38 +16,13 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context) -> Vec<Finding> {
-    let mut rivals = Rivals::default();
-    let hits = cx.diffs.iter().filter_map(|diff| reverted_drift(diff, cx)).filter_map(|mut hit| {
-        hit.changes.retain(|change| !rivals.made(hit.diff, change, cx));
-        (!hit.changes.is_empty()).then_some(hit)
-    });
+fn check<'a>(cx: &Context<'a>) -> Vec<Finding> {
+    // What another resource of the state did is for `two-owners` to report.
+    let mut echoes = Echoes::default();
+    let hits = cx.diffs.iter();
+    let hits = hits
+        .filter_map(|diff| reverted_drift(diff, cx.facts, |change, owner| !echoes.explain(change, owner, cx.facts)));
     by_block(hits, |_| ()).map(|((), hits)| finding(&hits, cx)).collect()
-}
-
-/// For each claim of an owner type and each type that can manage a part of it, the parents that those resources name.
-#[derive(Default)]
-struct Rivals<'a>(HashMap<(*const Ownership, &'a str), HashSet<Vec<Json<'a>>>>);
-
-impl<'a> Rivals<'a> {
-    /// Whether a resource of this plan may have made the "outside" change, which `two-owners` reports.
-    fn made(&mut self, diff: &'a ResourceDiff<'a>, change: &AttributeChange, cx: &'a Context) -> bool {
-        let claims = cx.knowledge.ownership.get(&diff.resource.resource_type).into_iter().flat_map(|row| &row.0);
-        let mut claims = claims.filter(|claim| claim.attribute.covers(&change.path));
-        claims.any(|claim| {
-            let own = parents(diff.resource.before(), claim.parent.keys());
-            claim.rivals.iter().any(|rival| {
-                let named = self.0.entry((claim, rival)).or_insert_with(|| {
-                    cx.index
-                        .of_type(rival)
-                        .iter()
-                        .flat_map(|rival| parents(rival.before(), claim.parent.values()))
-                        .collect()
-                });
-                own.iter().any(|parent| named.contains(parent))
-            })
-        })
-    }
 }
 
 fn finding(hits: &[Hit], cx: &Context) -> Finding {

@@ -34,8 +34,8 @@ enum Content {
 }
 
 struct EmptyDigests {
-    matcher: AhoCorasick,
-    /// The same search, many times faster, on processors that have the instructions for it.
+    spellings: Vec<String>,
+    /// The search of [`MATCHER`], many times faster, on processors that have the instructions for it.
     sieve: Option<packed::Searcher>,
     kinds: Vec<(&'static str, Content)>,
 }
@@ -60,15 +60,14 @@ static EMPTY: LazyLock<EmptyDigests> = LazyLock::new(|| {
             kinds.resize(spellings.len(), (algorithm, content));
         }
     }
-    let matcher = AhoCorasick::builder()
-        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-        .match_kind(MatchKind::LeftmostFirst)
-        .build(&spellings);
-    EmptyDigests {
-        matcher: matcher.expect("a few short patterns always fit"),
-        sieve: packed::Searcher::new(&spellings),
-        kinds,
-    }
+    EmptyDigests { sieve: packed::Searcher::new(&spellings), spellings, kinds }
+});
+
+/// Most plans never get past the sieve.
+static MATCHER: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let mut builder = AhoCorasick::builder();
+    builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostFirst);
+    builder.build(&EMPTY.spellings).expect("a few short patterns always fit")
 });
 
 fn check(cx: &Context) -> Vec<Finding> {
@@ -99,7 +98,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// `archives` are those that write the file which the digest came from, if that is known.
 fn finding(cx: &Context, diff: &ResourceDiff, string: &Written, archives: &[Archive]) -> Option<Finding> {
-    let kind_in = |text: &str| Some(EMPTY.kinds[EMPTY.matcher.find(text)?.pattern().as_usize()]);
+    let kind_in = |text: &str| Some(EMPTY.kinds[MATCHER.find(text)?.pattern().as_usize()]);
     let (algorithm, content) = kind_in(&string.after.as_str()?)?;
     let was_empty = string.before.as_str().and_then(|old| kind_in(&old)).is_some_and(|(_, old)| old == content);
     let is_unintended = || {

@@ -172,7 +172,7 @@ impl<'a, 'plan: 'a> Judge<'a, 'plan> {
             // The unknown elements of a set may turn out to be equal.
             Authority::Api => !value.has_unknown(),
             Authority::Hint => false,
-            Authority::Provider => match configures_unknown(cx, resource, top, resource.after().get(top)) {
+            Authority::Provider => match configures_unknown(cx, resource, top.as_ref(), resource.after().get(top)) {
                 // The provider did check the value, so it is a release that accepts more.
                 Answer::No => return None,
                 answer => answer == Answer::Yes && !matches!(check.bound, Bound::OneOf(_)),
@@ -238,7 +238,7 @@ fn has_written_limit(cx: &Context, resource: &ResourceChange, check: &ValueCheck
 }
 
 /// Whether the configuration puts an unknown into `value`. One that the provider computes does not stop its checks.
-fn configures_unknown(cx: &Context, resource: &ResourceChange, path: &str, value: Value) -> Answer {
+fn configures_unknown(cx: &Context, resource: &ResourceChange, path: &path::Pattern, value: Value) -> Answer {
     if !value.has_unknown() {
         return Answer::No;
     }
@@ -252,7 +252,8 @@ fn configures_unknown(cx: &Context, resource: &ResourceChange, path: &str, value
     }
     let items = value.items().into_iter().map(|item| configures_unknown(cx, resource, path, item));
     let members = value.entries().into_iter();
-    let members = members.map(|(key, member)| configures_unknown(cx, resource, &format!("{path}.{key}"), member));
+    let members =
+        members.map(|(key, member)| configures_unknown(cx, resource, format!("{path}.{key}").as_ref(), member));
     let answers: Vec<_> = items.chain(members).collect();
     [Answer::Yes, Answer::CannotTell].into_iter().find(|answer| answers.contains(answer)).unwrap_or(Answer::No)
 }

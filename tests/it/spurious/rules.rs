@@ -119,15 +119,25 @@ fn noise_and_third_values_are_no_reverted_drift() {
 
 #[test]
 fn a_rule_that_its_own_resource_added_is_no_outside_change() {
-    let group = |ports: Value| json!({ "id": "sg-1", "ingress": ports });
+    let rule =
+        |port: u16| json!({ "from_port": port, "to_port": port, "protocol": "tcp", "cidr_blocks": ["10.0.0.0/8"] });
+    let group = |ports: &[u16]| json!({ "id": "sg-1", "ingress": ports.iter().copied().map(rule).collect::<Value>() });
     let update = |before, after| Resource::update("aws_security_group.web", group(before), group(after));
-    let with_rule_on = |group: &str| {
-        let rule = Resource::unchanged("aws_security_group_rule.ssh", json!({ "security_group_id": group }));
-        let plan = PlanBuilder::of([update(json!([22, 80]), json!([80])), rule]);
-        found(&plan.with("resource_drift", json!([update(json!([80]), json!([22, 80])).0])).audit(), "drift-reverted")
-            .len()
+    let is_outside = |parent: &str, live: &'static [u16]| {
+        let mut own = rule(22);
+        (own["security_group_id"], own["type"]) = (json!(parent), json!("ingress"));
+        let own = json!({ "address": "aws_security_group_rule.ssh", "type": "aws_security_group_rule", "values": own });
+        let plan = PlanBuilder::of([update(live, &[80])])
+            .with("prior_state", json!({ "values": { "root_module": { "resources": [own] } } }));
+        let report = plan.with("resource_drift", json!([update(&[80], live).0])).audit();
+        // The finding and the list of drift agree.
+        let is_listed = report.drift.iter().any(|it| !it.attributes.is_empty());
+        assert_eq!(found(&report, "drift-reverted").len(), usize::from(is_listed));
+        is_listed
     };
-    assert_eq!((with_rule_on("sg-1"), with_rule_on("sg-2")), (0, 1));
+    assert!(!is_outside("sg-1", &[22, 80]));
+    assert!(is_outside("sg-2", &[22, 80]));
+    assert!(is_outside("sg-1", &[22, 80, 3389]));
 }
 
 #[test]
