@@ -97,7 +97,7 @@ fn may_hold_secret(json: Json) -> bool {
     json.has_needless_escapes()
         || json.raw_strings_and_keys().any(|(text, rest)| match rest.as_bytes().trim_ascii_start() {
             [b':', value @ ..] => match value.trim_ascii_start() {
-                [_, b'"' | b']' | b'}', ..] => false,
+                [b'"', b'"', ..] | [b'[' | b'{', b']' | b'}', ..] => false,
                 [first @ (b'"' | b'[' | b'{'), ..] => Naming::may_be_secret(text, *first == b'"'),
                 _ => false,
             },

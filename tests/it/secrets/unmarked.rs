@@ -50,6 +50,25 @@ fn settings_are_no_secrets() {
 }
 
 #[test]
+fn a_copy_is_hidden_whatever_a_secret_value_starts_with() {
+    let holders = [
+        (json!({"passwords": ["zq9plant"]}), "zq9plant"),
+        (json!({"passwords": {"ann": "zq9plant"}}), "zq9plant"),
+        (json!({"settings": [{"api_tokens": ["zq9plant"]}]}), "zq9plant"),
+        (json!({"password": "}zq9plant"}), "}zq9plant"),
+        (json!({"password": "]zq9plant"}), "]zq9plant"),
+    ];
+    for (holder, secret) in holders {
+        let copy = Resource::update("t.b", json!({"note": "none"}), json!({"note": format!("use {secret}")}));
+        let plan = PlanBuilder::of([Resource::unchanged("t.a", holder.clone()), copy]);
+        for written in [plan.json(), format!("{:#}", plan.0)] {
+            let output = render(&with_creates(written), Format::Json);
+            assert!(output.contains("t.b") && !output.contains("zq9plant"), "{holder}");
+        }
+    }
+}
+
+#[test]
 fn what_an_unchanged_resource_gives_away_is_hidden_in_values_and_addresses() {
     let holders = [
         json!({"password": "zq9plant"}),
