@@ -5,14 +5,15 @@ use itertools::Itertools;
 
 use super::found::{Found, Origin};
 use super::scalars::scalars;
-use super::text::{declared_spans, may_declare, random_spans};
+use super::text::{declared_spans, has_words, may_declare, random_spans};
 use super::{declared, opposite};
 use crate::json::{Json, Kind};
 use crate::plan::{Action, ResourceChange, Value};
-use crate::vocabulary::Naming;
+use crate::recent::Recent;
 use crate::vocabulary::names::{mentions_secret, says_secret};
 use crate::vocabulary::randomness::{is_mixed_case, is_random};
 use crate::vocabulary::words::is_wordy;
+use crate::vocabulary::{Naming, is_secret_switch};
 
 /// A shorter word that looks drawn is hidden only where it stands.
 const SHORTEST_DRAWN: usize = 12;
@@ -97,12 +98,26 @@ fn may_hold_secret(json: Json) -> bool {
     json.has_needless_escapes()
         || json.raw_strings_and_keys().any(|(text, rest)| match rest.as_bytes().trim_ascii_start() {
             [b':', value @ ..] => match value.trim_ascii_start() {
+                [b't', ..] | [b'"', b't', b'r', b'u', b'e', b'"', ..] if is_secret_switch(text) => true,
                 [b'"', b'"', ..] | [b'[' | b'{', b']' | b'}', ..] => false,
                 [first @ (b'"' | b'[' | b'{'), ..] => Naming::may_be_secret(text, *first == b'"'),
                 _ => false,
             },
-            _ => !matches!(text.as_bytes(), [b'a', b'r', b'n', b':', ..]) && (may_declare(text) || says_secret(text)),
+            _ if matches!(text.as_bytes(), [b'a', b'r', b'n', b':', ..]) => false,
+            _ => may_declare(text) || says_secret(text) || has_words(text) && holds_secret_inside(text),
         })
+}
+
+/// Documents and scripts have too many ways to name a secret for a quick test, so each is read. `written` is the inside
+/// of a JSON string.
+fn holds_secret_inside(written: &str) -> bool {
+    thread_local!(static SEEN: Recent<bool> = Recent::default());
+    let read = || {
+        let quoted = format!("\"{written}\"");
+        let text = Json::parse(&quoted).and_then(Json::as_str).unwrap_or_default();
+        Json::parse_document(&text).map_or_else(|| !declared_spans(&text).is_empty(), may_hold_secret)
+    };
+    SEEN.with(|seen| seen.get(written, read))
 }
 
 /// `name` is the nearest key on the way that says secret.
@@ -136,7 +151,7 @@ fn in_string(value: Value, name: &str, found: &mut Vec<Unmarked>) {
         found.extend(Unmarked::named(name, &text));
     } else if let Some(document) = Json::parse_document(&text) {
         found.extend(in_object(Value::plain(document)));
-    } else if may_declare(&text) {
+    } else if has_words(&text) || may_declare(&text) {
         in_text(&text, found);
     }
 }

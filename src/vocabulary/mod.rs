@@ -7,4 +7,4 @@ pub mod passphrases;
 pub mod randomness;
 pub mod words;
 
-pub use naming::Naming;
+pub use naming::{Naming, is_secret_switch};

@@ -213,10 +213,15 @@ impl Naming {
     }
 }
 
+/// Whether a member of this name makes a secret of the value beside it, when it is true.
+pub fn is_secret_switch(key: &str) -> bool {
+    is_listed("secret is_secret isSecret sensitive masked secure secured encrypted NoEcho", key)
+}
+
 /// Whether a member says that the value beside it is a secret: `masked = true`, `type = "SecureString"`.
 fn declares_secret((key, member): (Cow<str>, Json)) -> bool {
     match member.raw().trim_matches('"') {
-        "true" => is_listed("secret is_secret isSecret sensitive masked secure secured encrypted NoEcho", &key),
+        "true" => is_secret_switch(&key),
         kind => key.eq_ignore_ascii_case("type") && is_listed("secret securestring", kind),
     }
 }

@@ -63,7 +63,13 @@ pub(super) fn spans_by_word(text: &str) -> Spans {
     spans
 }
 
-/// Rules out most text faster than [`declared_spans`] does. It may still be in JSON's escapes.
+/// Whether a text, which may still be in JSON's escapes, has room for both a name and a value.
+pub(super) fn has_words(text: &str) -> bool {
+    text.bytes()
+        .fold(false, |seen, byte| seen | matches!(byte, b' ' | b'\t' | b'\n' | b'=' | b':' | b'>' | b'(' | b'\\'))
+}
+
+/// Whether a text may declare a secret, or a part of one, by its letters alone. It may still be in JSON's escapes.
 pub(super) fn may_declare(text: &str) -> bool {
     let has_sign = || text.bytes().fold(false, |seen, byte| seen | matches!(byte, b'@' | b' ' | b'/'));
     has_stem(text)

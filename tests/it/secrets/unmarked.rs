@@ -50,13 +50,19 @@ fn settings_are_no_secrets() {
 }
 
 #[test]
-fn a_copy_is_hidden_whatever_a_secret_value_starts_with() {
+fn a_copy_is_hidden_however_its_holder_gives_the_secret_away() {
     let holders = [
         (json!({"passwords": ["zq9plant"]}), "zq9plant"),
         (json!({"passwords": {"ann": "zq9plant"}}), "zq9plant"),
         (json!({"settings": [{"api_tokens": ["zq9plant"]}]}), "zq9plant"),
         (json!({"password": "}zq9plant"}), "}zq9plant"),
         (json!({"password": "]zq9plant"}), "]zq9plant"),
+        (json!({"key": "FOO", "value": "zq9plant", "masked": true}), "zq9plant"),
+        (json!({"P": {"Default": "zq9plant", "NoEcho": "true"}}), "zq9plant"),
+        (json!({"document": r#"{"v":[{"key":"FOO","value":"zq9plant","masked":true}]}"#}), "zq9plant"),
+        (json!({"document": r#"{"connectionString":"zq9plant"}"#}), "zq9plant"),
+        (json!({"script": "DB_PAT=zq9plant\nA=1"}), "zq9plant"),
+        (json!({"script": "senha: zq9plant"}), "zq9plant"),
     ];
     for (holder, secret) in holders {
         let copy = Resource::update("t.b", json!({"note": "none"}), json!({"note": format!("use {secret}")}));
@@ -65,6 +71,10 @@ fn a_copy_is_hidden_whatever_a_secret_value_starts_with() {
             let output = render(&with_creates(written), Format::Json);
             assert!(output.contains("t.b") && !output.contains("zq9plant"), "{holder}");
         }
+    }
+    for holder in [json!({"key": "FOO", "value": "zq9plant", "masked": false}), json!({"script": "DB_NAME=zq9plant"})] {
+        let copy = Resource::create("t.b", json!({"note": "use zq9plant"}));
+        assert!(every_format(&PlanBuilder::of([Resource::unchanged("t.a", holder), copy])).contains("zq9plant"));
     }
 }
 
