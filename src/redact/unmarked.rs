@@ -4,19 +4,24 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::found::{Found, Origin};
+use super::locators::is_locator;
 use super::scalars::scalars;
 use super::text::{declared_spans, has_words, may_declare, random_spans};
 use super::{declared, opposite};
 use crate::json::{Json, Kind};
 use crate::plan::{Action, ResourceChange, Value};
 use crate::recent::Recent;
+use crate::vocabulary::commonplace::SHORTEST_SECRET;
 use crate::vocabulary::names::{mentions_secret, says_secret};
 use crate::vocabulary::randomness::{is_mixed_case, is_random};
-use crate::vocabulary::words::is_wordy;
+use crate::vocabulary::words::{is_password_like, is_wordy};
 use crate::vocabulary::{Naming, is_secret_switch};
 
 /// A shorter word that looks drawn is hidden only where it stands.
 const SHORTEST_DRAWN: usize = 12;
+
+/// A span can be the rest of a long line, whose later words are no part of the secret.
+const MOST_WRAPPING_WORDS: usize = 16;
 
 /// An object's text that is hidden where it stands.
 pub(super) enum Unmarked {
@@ -159,8 +164,19 @@ fn in_string(value: Value, name: &str, found: &mut Vec<Unmarked>) {
 fn in_text(text: &str, found: &mut Vec<Unmarked>) {
     for span in declared_spans(text) {
         let name = text[..span.start].trim_end_matches([' ', '=', ':', '"', '\'']).rsplit([' ', '\n']).next();
-        found.extend(Unmarked::named(name.unwrap_or_default(), first_value(&text[span])));
+        let value = first_value(&text[span.clone()]);
+        found.extend(Unmarked::named(name.unwrap_or_default(), value));
+        // A value that is too short is only what leads up to the secret, as in `>-` or `N'…'`.
+        let around = if value.len() < SHORTEST_SECRET { &text[span] } else { value };
+        found.extend(wrapped_password(around).filter(|word| *word != value).map(|word| Unmarked::Likely(word.into())));
     }
+}
+
+/// The password in `user:password`, `${NAME:-password}` or `<![CDATA[password]]>`.
+fn wrapped_password(text: &str) -> Option<&str> {
+    let words = text.split(|it: char| it.is_whitespace() || "\"'`:=,;()[]{}<>\\".contains(it));
+    let mut words = words.map(|word| word.trim_start_matches('-')).take(MOST_WRAPPING_WORDS);
+    words.find(|word| is_password_like(word)).filter(|_| !is_locator(text))
 }
 
 /// A list of lines says what its script would, as in SSM's `runCommand`.
