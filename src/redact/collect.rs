@@ -70,7 +70,8 @@ pub(super) fn secrets<'a>(plan: &'a Plan<'a>) -> ([Secrets<'a>; 2], Traces) {
             plan.resource_changes.iter().map(|it| it.before()).chain(plan.prior_state.iter().map(|it| it.values()));
         objects.filter_map(|values| values.get("id").as_str()).collect::<HashSet<_>>()
     });
-    unmarked.retain(|text| !matches!(text, Unmarked::Drawn(word) if ids.contains(word.as_str())));
+    unmarked
+        .retain(|text| !matches!(text, Unmarked::Drawn(word) | Unmarked::Nearby(word) if ids.contains(word.as_str())));
     found.add_inferred(unmarked);
     if found.has_cut_a_chain {
         plan.caps.reached(DEEPEST_SETTING, "settings that are chained in one secret");

@@ -106,6 +106,11 @@ impl<'a> Found<'a> {
         if is_word { _ = self.bystanders.insert(text) } else { self.add(text, origin) }
     }
 
+    /// Adds a word that is hidden in other values, but not in addresses.
+    pub fn add_bystander(&mut self, word: String) {
+        self.bystanders.insert(word.into());
+    }
+
     /// Adds a key of a map that is marked as a whole. Keys that read as names are those of any map of its kind.
     pub fn add_key(&mut self, key: Cow<'a, str>, origin: Origin<'a>) {
         if !is_wordy(&key) || key.contains('@') {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::found::{Found, Origin};
 use super::locators::is_locator;
 use super::scalars::scalars;
-use super::text::{declared_spans, has_words, may_declare, random_spans};
+use super::text::{declared_spans, has_words, may_declare, random_spans, spans_by_word, suspected_spans};
 use super::{declared, opposite};
 use crate::json::{Json, Kind};
 use crate::plan::{Action, ResourceChange, Value};
@@ -31,6 +31,8 @@ pub(super) enum Unmarked {
     Likely(String),
     /// Only its shape does, which an id has too.
     Drawn(String),
+    /// It could be a password, and only shares its line with a word that speaks of one.
+    Nearby(String),
 }
 
 /// What both sides of a resource hold.
@@ -120,7 +122,7 @@ fn holds_secret_inside(written: &str) -> bool {
     let read = || {
         let quoted = format!("\"{written}\"");
         let text = Json::parse(&quoted).and_then(Json::as_str).unwrap_or_default();
-        Json::parse_document(&text).map_or_else(|| !declared_spans(&text).is_empty(), may_hold_secret)
+        Json::parse_document(&text).map_or_else(|| !spans_by_word(&text).is_empty(), may_hold_secret)
     };
     SEEN.with(|seen| seen.get(written, read))
 }
@@ -170,6 +172,10 @@ fn in_text(text: &str, found: &mut Vec<Unmarked>) {
         let around = if value.len() < SHORTEST_SECRET { &text[span] } else { value };
         found.extend(wrapped_password(around).filter(|word| *word != value).map(|word| Unmarked::Likely(word.into())));
     }
+    let nearby = suspected_spans(text).into_iter().filter_map(|span| wrapped_password(&text[span]));
+    // With a hyphen it is likelier to be a name, such as the cluster's in a node's bootstrap command.
+    let nearby = nearby.filter(|word| !word.contains('-'));
+    found.extend(nearby.map(|word| Unmarked::Nearby(word.trim_end_matches('.').into())));
 }
 
 /// The password in `user:password`, `${NAME:-password}` or `<![CDATA[password]]>`.
@@ -234,6 +240,7 @@ impl<'a> Found<'a> {
         match unmarked {
             Unmarked::Certain(text) | Unmarked::Drawn(text) => self.add(text.into(), origin),
             Unmarked::Likely(text) => self.add_member(text.into(), origin),
+            Unmarked::Nearby(text) => self.add_bystander(text),
         }
     }
 }

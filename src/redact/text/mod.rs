@@ -54,7 +54,12 @@ pub(super) fn spans_by_word(text: &str) -> Spans {
     if Arn::parse(text).is_some() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b":/*._-".contains(&it)) {
         return evident_spans(text);
     }
-    let mut spans = declared_spans(text);
+    [declared_spans(text), suspected_spans(text)].concat()
+}
+
+/// What only its neighbours on a line give away.
+pub(super) fn suspected_spans(text: &str) -> Spans {
+    let mut spans = Spans::new();
     if text.contains([' ', '\t', '=', ':', '(']) {
         let lines = tokens::lines(text);
         spans.extend(introductions::suspects(text, &lines));

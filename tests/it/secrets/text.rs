@@ -29,6 +29,22 @@ fn a_secret_is_hidden_however_it_is_written() {
 }
 
 #[test]
+fn its_copy_in_another_resource_is_hidden_too() {
+    let copy_shows = |text: &str, word: &str| {
+        let holder = Resource::unchanged("t.a", json!({ "input": text }));
+        let report = with_creates(PlanBuilder::of([holder, Resource::create("t.b", json!({ "note": word }))]).json());
+        report.changes[0].attributes[0].after.json().contains(word)
+    };
+    // In these, the word is only a piece of a token or of a webhook's path.
+    let is_piece = |form: &String| ["_§", "sk-§", "hooks"].iter().any(|sign| form.contains(sign));
+    let mut forms = samples("forms.txt");
+    forms
+        .retain(|form| form.contains('§') && !is_piece(form) && copy_shows(&form.replace('§', "zq9plant"), "zq9plant"));
+    assert!(forms.is_empty(), "{forms:#?}");
+    assert!(copy_shows("/etc/eks/bootstrap.sh shop-al2023 --b64-cluster-ca x", "shop-al2023"));
+}
+
+#[test]
 fn a_plain_word_is_hidden_where_only_its_place_gives_it_away() {
     let forms = [
         "ipmitool user set password 2 §",
