@@ -46,8 +46,9 @@ impl<'a> Transition<'a> {
 
     /// Whether the step may change the top-level attribute that `path` starts with.
     pub fn touches(self, path: &Pattern) -> bool {
-        let (name, mut changed) = (path.attribute(), self.changes.iter().map(|change| change.path.attribute()));
-        matches!(self.action, Action::Create | Action::Delete) || changed.any(|own| glob::fits(name, own))
+        let name = path.attribute();
+        matches!(self.action, Action::Create | Action::Delete)
+            || self.changes.iter().any(|change| glob::fits(name, change.path.attribute()))
     }
 }
 

@@ -210,11 +210,11 @@ impl<'g> Leaves<'g> {
                 }),
             }
         }
-        // As many candidates of a type as there are places to fill leaves no choice, and nor do enough certain ones.
-        let kind = |referent: &Referent<'g>| referent.instance.block.resource_type();
         if all.iter().all(|referent| referent.certain) {
             return Referents { all, complete: self.complete };
         }
+        // As many candidates of a type as there are places to fill leaves no choice, and nor do enough certain ones.
+        let kind = |referent: &Referent<'g>| referent.instance.block.resource_type();
         let candidates = all.iter().map(kind).counts();
         let settled = all.iter().filter(|referent| referent.certain).map(kind).counts();
         let places = elements.len();

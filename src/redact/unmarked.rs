@@ -110,7 +110,7 @@ fn may_hold_secret(json: Json) -> bool {
                 [first @ (b'"' | b'[' | b'{'), ..] => Naming::may_be_secret(text, *first == b'"'),
                 _ => false,
             },
-            _ if matches!(text.as_bytes(), [b'a', b'r', b'n', b':', ..]) => false,
+            _ if text.starts_with("arn:") => false,
             _ => may_declare(text) || says_secret(text) || has_words(text) && holds_secret_inside(text),
         })
 }

@@ -57,13 +57,11 @@ fn a_long_chain_of_copied_arguments_ends_with_a_notice() {
     let unknown = json!({"id": true, "subnet_id": true});
     let create =
         |n| Resource::create(&address(n), json!({"user_data": "boot"})).change("after_unknown", unknown.clone());
-    let block = |n: usize| {
+    let expressions = |n: usize| {
         let references = n.checked_sub(1).map(|before| [format!("{}.subnet_id", address(before)), address(before)]);
-        let expressions = references.map_or(json!({}), |it| json!({"subnet_id": {"references": it}}));
-        json!({"address": address(n), "mode": "managed", "type": "aws_instance", "name": format!("node{n}"), "expressions": expressions})
+        references.map_or(json!({}), |it| json!({"subnet_id": {"references": it}}))
     };
-    let configuration = json!({"root_module": {"resources": (0..2000).map(block).collect::<Vec<_>>()}});
-    let report = PlanBuilder::of((0..2000).map(create)).with("configuration", configuration).audit();
+    let report = configured((0..2000).map(|n| (create(n), expressions(n)))).audit();
     assert!(report.errors.is_empty() && report.notices.iter().any(|it| it.message.contains("copy one argument")));
 }
 

@@ -54,15 +54,15 @@ impl<'g, 'a> Cover<'g, 'a> {
         self.by_address.get(grant.address).map_or(&[], Vec::as_slice)
     }
 
-    /// Those that the holder of `grant` has for a principal.
-    fn beside(&self, grant: &Grant, principal: &str) -> Vec<&'g Grant<'a>> {
+    /// Adds those that the holder of `grant` has for a principal.
+    fn add_beside(&self, grant: &Grant, principal: &str, found: &mut Vec<&'g Grant<'a>>) {
         let all = self.by_principal.get(&(&*grant.holder.key, principal)).map_or(&[][..], Vec::as_slice);
         if all.len() <= MOST_COMPARED {
-            return all.to_vec();
+            return found.extend(all);
         }
         self.facts.plan.caps.reached(MOST_COMPARED, "grants that one holder has for one principal");
-        let own = self.of_resource(grant).iter().copied();
-        own.filter(|it| it.holder.key == grant.holder.key && principal_key(it) == principal).collect()
+        let own = self.of_resource(grant).iter();
+        found.extend(own.filter(|it| it.holder.key == grant.holder.key && principal_key(it) == principal));
     }
 
     /// Those with the effect of `grant`, for its holder and for its principal or one that includes it.
@@ -72,9 +72,9 @@ impl<'g, 'a> Cover<'g, 'a> {
         let wider = [Some("*").filter(|_| !own.is_empty()), account].into_iter().flatten().filter(|_| !is_exact);
         let unknown = (test == Test::MayBeSame || grant.denies && !is_exact).then_some(crate::redact::UNKNOWN);
         let keys = wider.chain([own]).chain(unknown).unique_with_hasher(foldhash::fast::RandomState::default());
-        let found = keys.flat_map(|key| self.beside(grant, key));
-        let mut found =
-            found.filter(|it| !is_exact || it.who.texts == grant.who.texts || is_unknown(it.who.first())).collect_vec();
+        let mut found = Vec::new();
+        keys.for_each(|key| self.add_beside(grant, key, &mut found));
+        found.retain(|it| !is_exact || it.who.texts == grant.who.texts || is_unknown(it.who.first()));
         // A principal or a holder that is made anew takes the place of the one that this resource named.
         if !is_exact && (is_unknown(own) || grant.holder.name.texts.iter().any(|it| is_unknown(it))) {
             found.extend(self.of_resource(grant).iter().filter(|it| is_unknown(own) || principal_key(it) == own));

@@ -35,7 +35,7 @@ pub(super) fn evident_spans(text: &str) -> Spans {
 pub(super) fn declared_spans(text: &str) -> Spans {
     let mut spans = evident_spans(text);
     spans.extend(assignments::in_encoded_form(text));
-    if text.contains([' ', '\t', '\n', '=', ':', '>', '(']) {
+    if text.bytes().any(ends_name) {
         let lines = tokens::lines(text);
         spans.extend(assignments::spans(text));
         spans.extend(markup::spans(text));
@@ -70,8 +70,12 @@ pub(super) fn suspected_spans(text: &str) -> Spans {
 
 /// Whether a text, which may still be in JSON's escapes, has room for both a name and a value.
 pub(super) fn has_words(text: &str) -> bool {
-    text.bytes()
-        .fold(false, |seen, byte| seen | matches!(byte, b' ' | b'\t' | b'\n' | b'=' | b':' | b'>' | b'(' | b'\\'))
+    text.bytes().fold(false, |seen, byte| seen | ends_name(byte) | (byte == b'\\'))
+}
+
+/// What can stand between a name and its value.
+fn ends_name(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'=' | b':' | b'>' | b'(')
 }
 
 /// Whether a text may declare a secret, or a part of one, by its letters alone. It may still be in JSON's escapes.

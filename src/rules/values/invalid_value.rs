@@ -81,8 +81,13 @@ impl<'a, 'plan: 'a> Judge<'a, 'plan> {
         for checks in self.row.checks.chunk_by(|a, b| split(&a.attribute).0 == split(&b.attribute).0) {
             let (top, _) = split(&checks[0].attribute);
             let after = resource.after().get(top);
-            let before = (after.json().is_some() && !after.is_blank()).then(|| resource.before().get(top));
-            let Some(before) = before.filter(|before| !after.same_as(*before)) else { continue };
+            if after.json().is_none() || after.is_blank() {
+                continue;
+            }
+            let before = resource.before().get(top);
+            if after.same_as(before) {
+                continue;
+            }
             for check in checks.iter().filter(|check| check.authority != Authority::Provider || after.has_unknown()) {
                 let rest = split(&check.attribute).1;
                 // An object that already breaks a bound proves that the bound does not hold for it.
